@@ -1,0 +1,47 @@
+"""Find what stands out in a picture, and act on it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from standout.errors import ImageError, NothingSalient, UsageError
+from standout.methods import get_method
+
+if TYPE_CHECKING:
+    from standout.batch import detect_many
+    from standout.detection import Result, detect
+    from standout.evaluation import evaluate
+    from standout.subject.box import Box
+    from standout.video import detect_frames
+
+__all__ = [
+    "Box",
+    "ImageError",
+    "NothingSalient",
+    "Result",
+    "UsageError",
+    "detect",
+    "detect_frames",
+    "detect_many",
+    "evaluate",
+    "get_method",
+]
+
+# These load NumPy and OpenCV, so they are imported on first use.
+_HOMES = {
+    "Box": "subject.box",
+    "Result": "detection",
+    "detect": "detection",
+    "detect_frames": "video",
+    "detect_many": "batch",
+    "evaluate": "evaluation",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The saliency cues that several methods share."""

@@ -1,0 +1,38 @@
+"""The errors that Standout raises on purpose."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class ImageError(ValueError):
+    """An input that cannot be read. The message names the file and the cause."""
+
+
+class NothingSalient(ValueError):
+    """The picture has no subject to cut out."""
+
+
+class UsageError(ValueError):
+    """A wrong method, parameter or option. The message says what would be right."""
+
+
+class MissingExtra(ImportError):
+    """A feature's optional dependencies are not installed."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import into the command that installs what is missing."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtra(
+            f"{error.name} is not installed; in Standout's source folder, "
+            f'run: pip install ".[{extra}]"'
+        ) from error
+
+
+def require(condition: object, message: str) -> None:
+    """Raise UsageError unless the condition holds."""
+    if not condition:
+        raise UsageError(message)

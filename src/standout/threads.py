@@ -1,0 +1,21 @@
+"""Process-wide thread settings. Programs call this; the library leaves them to its host."""
+
+import os
+
+
+def available_cores() -> int:
+    """Return the number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def one_thread_each() -> None:
+    """Keep OpenCV and BLAS on the calling thread, since our threads go across photos."""
+    # The variables reach libraries that are not loaded yet, and threadpoolctl the others.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    import cv2
+    from threadpoolctl import threadpool_limits
+
+    cv2.setNumThreads(1)
+    threadpool_limits(1)

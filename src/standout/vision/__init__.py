@@ -1,0 +1,1 @@
+"""Building blocks that know pixels and regions, and nothing of saliency."""

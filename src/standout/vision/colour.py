@@ -1,0 +1,35 @@
+"""Colour spaces."""
+
+import cv2
+import numpy as np
+
+from standout.arrays import Floats, RGBImage
+
+_LEVELS = np.arange(256) / 255
+_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+_RGB_TO_XYZ = np.array(
+    [
+        [0.412453, 0.357580, 0.180423],
+        [0.212671, 0.715160, 0.072169],
+        [0.019334, 0.119193, 0.950227],
+    ]
+)
+_ROOTS_TO_LAB = np.array([[0, 116, 0, -16], [500, -500, 0, 0], [0, 200, -200, 0]], np.float32)
+D65 = (0.950456, 1.0, 1.088754)
+
+
+def rgb_to_lab(
+    image: RGBImage, *, white: tuple[float, float, float] = D65, decode_gamma: bool = True
+) -> Floats:
+    """Return float32 CIELAB (height, width, 3), with L from 0 to 100.
+
+    OpenCV's own conversion is not used: it interpolates a coarse table, which takes a
+    tenth of a second to build in each process.
+    """
+    linear = cv2.LUT(image, (_LINEAR if decode_gamma else _LEVELS).astype(np.float32))
+    xyz = cv2.transform(linear, (_RGB_TO_XYZ / np.array(white)[:, None]).astype(np.float32))
+    # The straight toe is the cube root's tangent at the knee, so the two can be added.
+    knee = np.float32(216 / 24389)
+    above = np.maximum(xyz, knee)
+    roots = np.cbrt(above) + (xyz - above) * np.float32(841 / 108)
+    return np.asarray(cv2.transform(roots, _ROOTS_TO_LAB), np.float32)
