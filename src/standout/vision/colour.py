@@ -23,8 +23,8 @@ def rgb_to_lab(
 ) -> Floats:
     """Return float32 CIELAB (height, width, 3), with L from 0 to 100.
 
-    OpenCV's own conversion is not used: it interpolates a coarse table, which takes a
-    tenth of a second to build in each process.
+    OpenCV's own conversion is not used: it interpolates a coarse table, which each process
+    must first build.
     """
     linear = cv2.LUT(image, (_LINEAR if decode_gamma else _LEVELS).astype(np.float32))
     xyz = cv2.transform(linear, (_RGB_TO_XYZ / np.array(white)[:, None]).astype(np.float32))
