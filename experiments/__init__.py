@@ -1,0 +1,1 @@
+"""Scripts that reproduce every accuracy figure in the docs."""
