@@ -1,0 +1,7 @@
+"""One map against one mask, by the conventions of PySODMetrics."""
+
+from standout.metrics.confusion import Confusion, f_measure
+from standout.metrics.inputs import as_mask
+from standout.metrics.scoring import MEASURES, Score, score
+
+__all__ = ["MEASURES", "Confusion", "Score", "as_mask", "f_measure", "score"]
