@@ -8,7 +8,7 @@ any of them or None, or another such dataclass, whose fields are then named `out
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from numbers import Integral, Real
@@ -68,6 +68,16 @@ def configure(method: T, settings: Mapping[str, object]) -> T:
     for outer, inner_settings in nested.items():
         changes[outer] = configure(changes.get(outer, getattr(method, outer)), inner_settings)
     return replace(method, **changes)  # type: ignore[type-var]
+
+
+def read_settings(pairs: Iterable[str]) -> dict[str, str]:
+    """Return texts of the form NAME=VALUE as a dictionary."""
+    settings = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        require(equals, f"a setting has the form NAME=VALUE, not {pair!r}")
+        settings[name.strip()] = value.strip()
+    return settings
 
 
 def list_parameters(method: Any) -> Iterator[tuple[str, object, str]]:

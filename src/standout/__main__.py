@@ -1,0 +1,5 @@
+import sys
+
+from standout.cli import main
+
+sys.exit(main())

@@ -1,0 +1,76 @@
+"""`detect_many`."""
+
+import os
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from standout.arrays import Method
+from standout.batch.pool import ordered_map
+from standout.detection import Result, detect
+from standout.errors import ImageError, NothingSalient, require
+from standout.images import Photo, Source, count_pixels, read
+from standout.methods import DEFAULT, as_method
+
+_Held: TypeAlias = Path | Photo | ImageError
+
+
+def detect_many(
+    sources: Iterable[Source],
+    method: str | Method = DEFAULT,
+    *,
+    then: Callable[[Result], Any] | None = None,
+    errors: Literal["raise", "yield"] = "raise",
+    executor: Executor | None = None,
+    workers: int | None = None,
+) -> Generator[Any, None, None]:
+    """Yield the result of each source: lazily, in order, in parallel and in bounded memory.
+
+    `then(result)` runs in the worker, and its value is yielded in place of the result. With
+    `errors="yield"`, a photo's ImageError or NothingSalient is yielded in its place too.
+    The work runs on `workers` threads, one a core by default, or on any `executor`, which is
+    kept busy with work for `workers` workers.
+    """
+    require(errors in ("raise", "yield"), f'errors must be "raise" or "yield", not {errors!r}')
+    require(
+        not isinstance(sources, str | bytes | os.PathLike)
+        and not (isinstance(sources, np.ndarray) and sources.ndim < 4),
+        "sources must be a collection of pictures; for one picture, use detect",
+    )
+    work = partial(_detect_one, method=as_method(method), then=then, errors=errors)
+    held = map(_hold, sources)
+    return ordered_map(work, held, workers=workers, executor=executor, pixels=_pixel_count)
+
+
+def _hold(source: Source) -> _Held:
+    """Copy what the caller might reuse or close before its turn. Workers read paths themselves."""
+    if isinstance(source, str | os.PathLike):
+        return Path(source)
+    try:
+        return read(source)
+    except ImageError as error:
+        return error
+
+
+def _pixel_count(held: _Held) -> int:
+    if isinstance(held, Path):
+        return count_pixels(held)
+    return held.pixel_count if isinstance(held, Photo) else 0
+
+
+def _detect_one(
+    held: _Held, method: Method, then: Callable[[Result], Any] | None, errors: str
+) -> Any:
+    try:
+        if isinstance(held, ImageError):
+            raise held
+        result = detect(held, method)
+        return then(result) if then else result
+    except (ImageError, NothingSalient) as error:
+        if errors == "raise":
+            raise
+        return type(error)(*error.args)  # Without its traceback, which holds the photo.

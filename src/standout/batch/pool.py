@@ -1,0 +1,54 @@
+"""A lazy parallel map that bounds the work in flight."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from typing import TypeVar
+
+from standout.errors import require
+from standout.threads import available_cores
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+ITEMS_A_WORKER = 4  # Enough that one slow photo does not leave the other workers idle.
+PIXELS_A_WORKER = 50_000_000
+
+
+def ordered_map(
+    function: Callable[[T], R],
+    items: Iterable[T],
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    pixels: Callable[[T], int] = lambda item: 0,
+) -> Generator[R, None, None]:
+    """Yield `function(item)` for each item, in order.
+
+    The work runs on `workers` threads, one a core by default, or on the executor, whose size
+    `workers` then states. An item waits while too many items, or too many of their `pixels`,
+    are unfinished or uncollected; one that is over the budget by itself runs alone.
+    """
+    require(workers is None or workers >= 1, f"workers must be at least 1, not {workers}")
+    workers = workers or available_cores()
+    pending: deque[tuple[Future[R], int]] = deque()
+    in_flight = 0
+    with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:
+        try:
+            for item in items:
+                weight = pixels(item)
+                in_flight += weight
+                while pending and (
+                    len(pending) >= ITEMS_A_WORKER * workers
+                    or in_flight > PIXELS_A_WORKER * workers
+                    or pending[0][0].done()
+                ):
+                    in_flight -= pending[0][1]
+                    yield pending.popleft()[0].result()
+                pending.append((pool.submit(function, item), weight))
+            while pending:
+                yield pending.popleft()[0].result()
+        finally:
+            for future, _ in pending:
+                future.cancel()

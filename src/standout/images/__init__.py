@@ -1,0 +1,24 @@
+"""Reading and writing: the only place that knows formats, orientation and colour profiles."""
+
+from standout.images.decoding import MAX_PIXELS, use_own_pixel_limit
+from standout.images.encoding import FORMATS, encode, extension_like, flatten, format_of
+from standout.images.files import EXTENSIONS, atomic_path, find_images, write_atomically
+from standout.images.photo import Photo, Source, count_pixels, read
+
+__all__ = [
+    "EXTENSIONS",
+    "FORMATS",
+    "MAX_PIXELS",
+    "Photo",
+    "Source",
+    "atomic_path",
+    "count_pixels",
+    "encode",
+    "extension_like",
+    "find_images",
+    "flatten",
+    "format_of",
+    "read",
+    "use_own_pixel_limit",
+    "write_atomically",
+]

@@ -1,0 +1,67 @@
+"""Finding pictures in folders, and writing files whole or not at all."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from standout.images.encoding import FORMATS
+
+EXTENSIONS = frozenset(
+    f".{extension}"
+    for extension in (
+        *FORMATS,
+        *("jpe", "jfif", "mpo", "heic", "heif", "hif", "jp2"),
+        *("ppm", "pgm", "pbm", "ico", "psd", "qoi", "tga"),
+    )
+)
+UNFINISHED = ".standout-unfinished-"
+_SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF....WEBP|....ftyp(hei|mif1|avif)", re.S)
+
+
+def find_images(folder: Path, skip: Path | None = None) -> Iterator[Path]:
+    """Yield the pictures under a folder in name order, by extension or else by first bytes.
+
+    Hidden files and folders are left out, as is the folder `skip`. Links are followed, except
+    those that lead back to a folder above them.
+    """
+    return _walk(folder, {skip.resolve()} if skip else set())
+
+
+def _walk(folder: Path, avoid: set[Path]) -> Iterator[Path]:
+    if (real := folder.resolve()) in avoid:
+        return
+    for name in sorted(os.listdir(folder)):  # noqa: PTH208  (names take less memory than paths)
+        path = folder / name
+        if name.startswith("."):
+            continue
+        if path.is_dir():
+            yield from _walk(path, avoid | {real})
+        elif path.suffix.lower() in EXTENSIONS or _starts_like_an_image(path):
+            yield path
+
+
+def _starts_like_an_image(path: Path) -> bool:
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return bool(_SIGNATURE.match(file.read(12)))
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Give a hidden path to write to, which becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f"{UNFINISHED}{os.urandom(8).hex()}{path.suffix}")
+    try:
+        yield unfinished
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file, making its folder if need be."""
+    with atomic_path(path) as unfinished:
+        unfinished.write_bytes(data)
