@@ -9,7 +9,11 @@ from standout.metrics.confusion import f_measure
 
 _WINDOW = (7, 7)
 _SIGMA = 5
-_HALF_LIFE = 5  # Pixels from the object, over which a false alarm's discount halves.
+# A false alarm's weight by its squared distance from the object. From _REACH pixels on, it
+# is within 1e-4 of its limit, 2.
+_REACH = 68
+_WEIGHTS = (2 - 0.5 ** (np.sqrt(np.arange(_REACH**2 + 1)) / 5)).astype(np.float32)
+_WEIGHTS[0] = 0
 # The steps that can lead from inside a window to the nearest object pixel, shortest first.
 # Ties go as in SciPy's distance transform.
 _STEPS = np.array(
@@ -44,10 +48,30 @@ def _misses(values: Floats, mask: Mask) -> float:
 
 def _false_alarms(values: Floats, mask: Mask) -> float:
     """Sum the errors off the object, each weighted from 1 beside it to 2 far away."""
-    outside = ~mask
-    distance = cv2.distanceTransform(outside.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    discount = np.exp2(np.minimum(distance, 30 * _HALF_LIFE) * np.float32(-1 / _HALF_LIFE))
-    return cv2.sumElems(values * outside * (2 - discount))[0]
+    weights = _WEIGHTS.take(_squared_distances(mask, _REACH))
+    return cv2.sumElems(values * weights)[0]
+
+
+@kernel
+def _squared_distances(mask: Mask, reach: int) -> Array:
+    """Return each pixel's squared distance to the mask, exact up to `reach` and capped there."""
+    height, width = mask.shape
+    squares = np.full((height, width), reach * reach, np.int16)
+    along = np.empty(width, np.int16)
+    for row in range(height):
+        if not mask[row].any():
+            continue
+        gap = reach
+        for x in range(width):
+            along[x] = gap = 0 if mask[row, x] else min(gap + 1, reach)
+        for x in range(width - 1, -1, -1):
+            gap = min(gap + 1, along[x])
+            along[x] = gap * gap
+        for other in range(max(0, row - reach), min(height, row + reach)):
+            line, across = squares[other], np.int16((other - row) ** 2)
+            for x in range(width):
+                line[x] = min(line[x], np.int16(along[x] + across))
+    return squares
 
 
 @kernel
