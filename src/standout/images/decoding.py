@@ -82,8 +82,8 @@ def image_to_pixels(image: Image.Image) -> Bytes:
     """Return a copy of the picture, upright, as 8-bit sRGB, with alpha if any is transparent."""
     image.load()  # TIFF turns itself here, and drops its tag.
     profile = image.info.get("icc_profile")
-    if turn := _UPRIGHT.get(orientation(image)):
-        image = image.transpose(turn)
+    if (tag := orientation(image)) in _UPRIGHT:
+        image = image.transpose(_UPRIGHT[tag])
     colour, alpha = _split_alpha(image)
     if profile:
         from standout.images.profiles import to_srgb

@@ -15,6 +15,8 @@ _RGB_TO_XYZ = np.array(
     ]
 )
 _ROOTS_TO_LAB = np.array([[0, 116, 0, -16], [500, -500, 0, 0], [0, 200, -200, 0]], np.float32)
+_KNEE = np.float32(216 / 24389)
+_STRIP_PIXELS = 8192  # Temporaries this small stay in the cache.
 D65 = (0.950456, 1.0, 1.088754)
 
 
@@ -26,10 +28,19 @@ def rgb_to_lab(
     OpenCV's own conversion is not used: it interpolates a coarse table, which each process
     must first build.
     """
-    linear = cv2.LUT(image, (_LINEAR if decode_gamma else _LEVELS).astype(np.float32))
-    xyz = cv2.transform(linear, (_RGB_TO_XYZ / np.array(white)[:, None]).astype(np.float32))
-    # The straight toe is the cube root's tangent at the knee, so the two can be added.
-    knee = np.float32(216 / 24389)
-    above = np.maximum(xyz, knee)
-    roots = np.cbrt(above) + (xyz - above) * np.float32(841 / 108)
-    return np.asarray(cv2.transform(roots, _ROOTS_TO_LAB), np.float32)
+    levels = (_LINEAR if decode_gamma else _LEVELS).astype(np.float32)
+    to_xyz = (_RGB_TO_XYZ / np.array(white)[:, None]).astype(np.float32)
+    lab = np.empty(image.shape, np.float32)
+    rows = max(1, _STRIP_PIXELS // image.shape[1])
+    for top in range(0, len(image), rows):
+        xyz = cv2.transform(cv2.LUT(image[top : top + rows], levels), to_xyz)
+        # The straight toe is the cube root's tangent at the knee, so the two can be added.
+        above = np.maximum(xyz, _KNEE)
+        roots = np.cbrt(above) + (xyz - above) * np.float32(841 / 108)
+        cv2.transform(roots, _ROOTS_TO_LAB, lab[top : top + rows])
+    return lab
+
+
+def hue(image: RGBImage) -> Floats:
+    """Return the HSV hue, from 0 to 1."""
+    return cv2.cvtColor(image.astype(np.float32), cv2.COLOR_RGB2HSV)[..., 0] / np.float32(360)
