@@ -1,0 +1,121 @@
+"""What the experiments share: arguments, stored scores, and saving tables and plots."""
+
+import argparse
+import ast
+import hashlib
+import pickle
+import sys
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import standout
+from standout.arrays import Method
+from standout.cli.common import prepare_process, progress
+from standout.evaluation import Dataset, Scores, evaluate, open_dataset
+from standout.evaluation.plots import Figure, to_png
+from standout.evaluation.tables import Rows, markdown
+from standout.images import write_atomically
+from standout.methods import as_method
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    """Return a parser of the arguments that `Experiment` takes; a script may add its own."""
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("data", type=Path, help="the folder that holds the datasets")
+    add("--out", type=Path, default=Path("results"), help="for stored scores, tables and plots")
+    add("--plots", type=Path, help="another folder for the plots, such as docs/plots")
+    add("--limit", type=int, help="use an even sample of this many photos, for a quick look")
+    add("--workers", type=int, help="photos worked on at once; one a core by default")
+    return parser
+
+
+class Experiment:
+    """Scores methods, and keeps each result so that a rerun computes only what has changed."""
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        prepare_process()
+        self.data, self.out = arguments.data, arguments.out
+        self.plots = arguments.plots or arguments.out
+        self.limit, self.workers = arguments.limit, arguments.workers
+
+    def dataset(self, name: str, *, limit: int | None = None, **objects: bool) -> Dataset:
+        """Open a dataset of the data folder; `small` and `off_centre` select its objects."""
+        limit = min(filter(None, (limit, self.limit)), default=None)
+        return open_dataset(self.data / name).select(limit=limit, workers=self.workers, **objects)
+
+    def scores(
+        self, dataset: Dataset, methods: Iterable[str] | Mapping[str, str | Method], **options: Any
+    ) -> dict[str, Scores]:
+        """Return each label's scores; `options` are those of `standout.evaluate`.
+
+        A stored result stands while the photos, the options, the method's parameters and the
+        code that it imports are the same. Functions are never stored: they have no such identity.
+        After a change to how photos are read or maps enlarged, delete the `scores` folder.
+        """
+        labelled = methods if isinstance(methods, Mapping) else {name: name for name in methods}
+        names = [pair.name for pair in dataset.pairs]
+        found = {}
+        for label, given in labelled.items():
+            method = as_method(given)
+            identity = repr((names, sorted(options.items()), method, _code(type(method))))
+            digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
+            path = self.out / "scores" / f"{dataset.name}-{type(method).__name__}-{digest}.pickle"
+            if path.exists():
+                found[label] = Scores(pickle.loads(path.read_bytes()))
+                continue
+            print(f"Scoring {label} on {len(names)} photos of {dataset.name}", file=sys.stderr)
+            shown = partial(progress, description=label)
+            result = evaluate(dataset, method, workers=self.workers, progress=shown, **options)
+            (found[label],) = result.values()
+            if " at 0x" not in identity:
+                write_atomically(path, pickle.dumps(found[label].photos))
+        return found
+
+    def save_plot(self, name: str, figure: Figure) -> None:
+        """Write NAME.png."""
+        write_atomically(self.plots / f"{name}.png", to_png(figure))
+
+    def save_text(self, name: str, sections: Iterable[str]) -> None:
+        """Print the sections, and write them to NAME.md."""
+        text = "\n".join(sections)
+        print(text)
+        write_atomically(self.out / f"{name}.md", text.encode())
+
+
+def section(title: str, rows: Rows, caption: str = "") -> str:
+    """Return a Markdown table under a heading."""
+    return f"### {title}\n\n{markdown(rows, caption)}"
+
+
+def verdict(holds: object) -> str:
+    """Return the words for a claim's outcome."""
+    return "holds" if holds else "does not hold"
+
+
+@cache
+def _code(kind: type) -> list[str]:
+    """Return the code, less its comments, and the weights that a method's scores depend on."""
+    package = Path(standout.__file__).parent
+    pending, sources = [kind.__module__, "standout.metrics"], {}
+    while pending:
+        name = pending.pop()
+        base = package.joinpath(*name.split(".")[1:])
+        path = base / "__init__.py" if base.is_dir() else base.with_suffix(".py")
+        if name in sources or not name.startswith("standout.") or not path.exists():
+            continue
+        tree = ast.parse(path.read_text())
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom):
+                pending += [f"{node.module}", *(f"{node.module}.{n.name}" for n in node.names)]
+            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                node.value.value = ""  # A docstring.
+        sources[name] = ast.unparse(tree)
+    if any("onnxruntime" in source for source in sources.values()):
+        for path in package.rglob("*.onnx"):
+            sources[path.name] = hashlib.sha256(path.read_bytes()).hexdigest()
+    return [sources[name] for name in sorted(sources)]

@@ -1,0 +1,64 @@
+"""Finding a dataset's photos and masks, in the layouts in which datasets are shipped."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from standout.errors import require
+from standout.images import EXTENSIONS, find_images
+
+_MASKS = re.compile(r"mask|ground.?truth|annotation|(?<![a-z])(gts?|labels?)(?![a-z])", re.I)
+_PHOTOS = re.compile(r"image|img|photo", re.I)
+_MASK_EXTENSIONS = (".png", ".bmp")
+
+
+def find_layout(root: Path) -> tuple[Path | None, Path]:
+    """Return the folder of photos and that of masks, which may be one and the same."""
+    entries = [entry for entry in root.iterdir() if not entry.name.startswith((".", "__"))]
+    folders = [entry for entry in entries if entry.is_dir()]
+    has_pictures = any(entry.suffix.lower() in EXTENSIONS for entry in entries)
+    masks = [folder for folder in folders if _MASKS.search(folder.name)]
+    photos = [folder for folder in folders if _PHOTOS.search(folder.name)]
+    if len(folders) == 1 and not has_pictures and (photos or not masks):
+        return find_layout(folders[0])  # An archive's own folder, such as MSRA10K_Imgs_GT/Imgs.
+    photos = [folder for folder in photos if folder not in masks]
+    require(
+        len(masks) <= 1 and len(photos) <= 1 and (masks or photos or has_pictures),
+        f"{root}: cannot tell where the photos and the masks are; name their folders",
+    )
+    if masks:
+        return photos[0] if photos else root if has_pictures else None, masks[0]
+    return (root, root) if has_pictures else find_layout(photos[0])
+
+
+def list_files(photos: Path | None, masks: Path) -> tuple[list[Path], list[Path]]:
+    """Return the photos and the masks. In a mixed folder, the PNG and BMP files are the masks."""
+    if photos and photos.samefile(masks):
+        files = [path for path in find_images(photos) if path.parent == photos]
+        return [p for p in files if not _is_lossless(p)], [p for p in files if _is_lossless(p)]
+    mask_files = list(find_images(masks, skip=photos))
+    # DUTS ships a few stray JPEG copies beside its masks.
+    lossless = {path.with_suffix("") for path in mask_files if _is_lossless(path)}
+    return (
+        list(find_images(photos, skip=masks)) if photos else [],
+        [path for path in mask_files if _is_lossless(path) or path.with_suffix("") not in lossless],
+    )
+
+
+def by_name(files: Iterable[Path], root: Path | None) -> dict[str, list[Path]]:
+    """Group files by name without extensions, so that a.png and a.jpg.png are both `a`.
+
+    With a `root`, a name includes the folders below it.
+    """
+    groups = defaultdict(list)
+    for path in files:
+        name = path.relative_to(root) if root else Path(path.name)
+        while name.suffix.lower() in EXTENSIONS:
+            name = name.with_suffix("")
+        groups[name.as_posix()].append(path)
+    return dict(groups)
+
+
+def _is_lossless(path: Path) -> bool:
+    return path.suffix.lower() in _MASK_EXTENSIONS

@@ -1,0 +1,92 @@
+"""PR curves, ROC curves and bars, drawn on Matplotlib axes."""
+
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from standout.errors import needs_extra
+from standout.evaluation.results import Means, Scores
+from standout.evaluation.tables import visible
+
+with needs_extra("plot"):
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_DASHES = ("-", "--", ":", "-.")
+
+
+def new_figure(columns: int = 1, rows: int = 1, width: float = 5.2) -> tuple[Figure, list[Axes]]:
+    """Return a figure and its panels, each `width` inches wide, in reading order."""
+    figure = Figure(figsize=(width * columns, 4.2 * rows), layout="constrained")
+    panels = list(figure.subplots(rows, columns, squeeze=False).flat)
+    for axes in panels:
+        axes.grid(color="0.9")
+        axes.set_axisbelow(True)
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, panels
+
+
+def to_png(figure: Figure) -> bytes:
+    """Return the figure as a small PNG file."""
+    drawn, file = BytesIO(), BytesIO()
+    figure.savefig(drawn, format="png", dpi=110)
+    picture = Image.open(drawn).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE)
+    picture.save(file, "PNG", optimize=True)
+    return file.getvalue()
+
+
+def draw_pr(axes: Axes, scores: Mapping[str, Scores]) -> None:
+    """Draw each method's mean precision against its mean recall."""
+    lines = [
+        (f"{label} (max F {own.max_f:.3f})", own.curves.recall, own.curves.precision)
+        for label, own in scores.items()
+    ]
+    draw_lines(axes, lines, legend="lower left")
+    axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1))
+
+
+def draw_roc(axes: Axes, scores: Mapping[str, Scores]) -> None:
+    """Draw each method's mean true positive rate against its mean false positive rate."""
+    lines = [
+        (
+            f"{label} (AUC {own.auc:.3f})",
+            np.append(own.curves.false_positive_rate, 0),
+            np.append(own.curves.recall, 0),
+        )
+        for label, own in scores.items()
+    ]
+    draw_lines(axes, lines, legend="lower right")
+    axes.set(xlabel="False positive rate", ylabel="True positive rate", xlim=(0, 1), ylim=(0, 1))
+
+
+def draw_bars(axes: Axes, means: Mapping[str, Means]) -> None:
+    """Draw each method's mean precision and recall at one threshold, and the F of the two."""
+    places = np.arange(len(means))
+    bars = {"precision": "Precision", "recall": "Recall", "f_of_means": "F of the means"}
+    for step, (name, heading) in enumerate(bars.items(), -1):
+        heights = [getattr(own, name) for own in means.values()]
+        axes.bar(places + 0.27 * step, heights, 0.27, label=heading)
+    labels = [_text(label) for label in means]
+    axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
+    axes.set(ylim=(0, 1.12), yticks=np.linspace(0, 1, 6))
+    axes.grid(False, axis="x")
+    axes.legend(ncols=3, loc="upper center", fontsize="small", frameon=False)
+
+
+def draw_lines(axes: Axes, lines: Sequence[tuple[str, Any, Any]], legend: Any = "best") -> None:
+    """Draw each (label, x, y) in a style of its own."""
+    handles = [
+        axes.plot(x, y, color=f"C{i % 10}", linestyle=_DASHES[i // 10 % len(_DASHES)])[0]
+        for i, (_, x, y) in enumerate(lines)
+    ]
+    # The space keeps Matplotlib from hiding a label that starts with an underscore.
+    axes.legend(handles, [f" {_text(line[0])}" for line in lines], loc=legend, fontsize="small")
+
+
+def _text(label: str) -> str:
+    """Keep a label from being read as a formula, or from crowding out the plot."""
+    shown = visible(label)
+    return (shown if len(shown) <= 48 else f"...{shown[-45:]}").replace("$", r"\$")
