@@ -13,7 +13,7 @@ from standout.vision.regions import Regions
 
 _LOW, _HIGH, _BINS = (0, -120, -120, 0), (100, 120, 120, 1), (8, 16, 16, 4)  # L, a, b, hue
 _EPSILON = 0.1  # Of Eq. 5.
-_NEARLY_ONE = 1 - np.finfo(float).eps
+NEARLY_ONE = 1 - np.finfo(float).eps
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ def colour_distances(regions: Regions, bins: Labels) -> Floats:
     return _chi_squared(histograms, regions.adjacency)
 
 
-def merge_alike(regions: Regions, distances: Floats, threshold: float) -> Regions:
+def merge_alike(regions: Regions, bins: Labels, threshold: float) -> Regions:
     """Join neighbours whose colour distance is under the threshold."""
-    groups = components(regions.adjacency & (distances < threshold))
+    groups = components(regions.adjacency & (colour_distances(regions, bins) < threshold))
     return Regions(groups.take(regions.labels))
 
 
@@ -62,17 +62,7 @@ def neighbour_shares(regions: Regions) -> Floats:
 
 def context_contrast(shares: Floats, distances: Floats) -> Floats:
     """Eq. 4 without its location weight: -log(1 - sum of alpha d)."""
-    return -np.log1p(-np.minimum((shares * distances).sum(axis=1), _NEARLY_ONE))
-
-
-def summed_contrast(shares: Floats, distances: Floats) -> Floats:
-    """The same with the logarithm inside the sum, as Jiang et al. have it."""
-    return -(shares * np.log1p(-np.minimum(distances, _NEARLY_ONE))).sum(axis=1)
-
-
-def size_weight(regions: Regions) -> Floats:
-    """Jiang et al.'s penalty for a region that covers half of the picture or more."""
-    return 1 / (1 + (regions.areas / regions.labels.size / 0.52) ** 11)
+    return -np.log1p(-np.minimum((shares * distances).sum(axis=1), NEARLY_ONE))
 
 
 def propagate(image: RGBImage, scales: Sequence[Scale]) -> SaliencyMap:

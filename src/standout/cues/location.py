@@ -30,9 +30,3 @@ def rms_distances(regions: Regions, point: Floats) -> Floats:
 def location_weight(distances: Floats, sigma: float) -> Floats:
     """Eq. 3 of Zhang & Liu: w = exp(-distance / sigma^2)."""
     return np.exp(-distances / sigma**2)
-
-
-def centre_weight(regions: Regions) -> Floats:
-    """Jiang et al.'s Gaussian prior about the middle of the picture."""
-    size = np.array(regions.labels.shape[::-1])
-    return np.exp(-9 * (squared_offsets(regions, size / 2) / size**2).sum(axis=1))

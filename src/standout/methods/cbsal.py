@@ -4,23 +4,40 @@ shape prior, 2011. The saliency map only: the shape prior serves their graph cut
 from dataclasses import dataclass
 from typing import Annotated
 
-from standout.arrays import Labels, RGBImage, SaliencyMap
+import numpy as np
+
+from standout.arrays import Floats, Labels, RGBImage, SaliencyMap
 from standout.cues.context import (
+    NEARLY_ONE,
     Scale,
     colour_bins,
     colour_distances,
     merge_alike,
     neighbour_shares,
     propagate,
-    size_weight,
-    summed_contrast,
 )
-from standout.cues.location import centre_weight
+from standout.cues.location import squared_offsets
 from standout.parameters import Between, Parameters, WorkingSize
 from standout.vision.colour import rgb_to_lab
 from standout.vision.components import graph_segments
 from standout.vision.regions import Regions
 from standout.vision.scaling import resize, scaled, size_of, stretch
+
+
+def summed_contrast(shares: Floats, distances: Floats) -> Floats:
+    """Return -sum of alpha log(1 - d) over each region's neighbours."""
+    return -(shares * np.log1p(-np.minimum(distances, NEARLY_ONE))).sum(axis=1)
+
+
+def centre_weight(regions: Regions) -> Floats:
+    """Return a Gaussian prior about the middle of the picture."""
+    size = np.array(size_of(regions.labels))
+    return np.exp(-9 * (squared_offsets(regions, size / 2) / size**2).sum(axis=1))
+
+
+def size_weight(regions: Regions) -> Floats:
+    """Return the penalty for a region that covers half of the picture or more."""
+    return 1 / (1 + (regions.areas / regions.labels.size / 0.52) ** 11)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +60,7 @@ class CBSal(Parameters):
     def _scale(self, image: RGBImage, bins: Labels, blur: float) -> Scale:
         min_area = round(self.min_share * self.working_size**2)
         regions = Regions(graph_segments(image, blur, self.k, min_area))
-        regions = merge_alike(regions, colour_distances(regions, bins), self.merge)
+        regions = merge_alike(regions, bins, self.merge)
         contrast = summed_contrast(neighbour_shares(regions), colour_distances(regions, bins))
         saliency = centre_weight(regions) * size_weight(regions) * contrast
         return Scale(regions, saliency, regions.means(image) / 255)

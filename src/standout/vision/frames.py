@@ -9,6 +9,7 @@ from standout.arrays import Array, RGBImage, SaliencyMap
 
 Window: TypeAlias = tuple[slice, slice]
 
+WHOLE: Window = np.s_[:, :]
 _DEPTH = 30  # Lines searched from each side.
 _EDGE_SHARE = 0.6
 
@@ -25,7 +26,7 @@ def inside_frame(image: RGBImage) -> Window:
     margins = [_margin(side, depth) for side in (grey, grey[::-1], grey.T, grey.T[::-1])]
     found = [margin for margin in margins if margin is not None]
     if len(found) < 2:
-        return np.s_[:, :]
+        return WHOLE
     top, bottom, left, right = (max(found) if margin is None else margin for margin in margins)
     return np.s_[top : height - bottom, left : width - right]
 

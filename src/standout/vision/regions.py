@@ -57,10 +57,11 @@ class Regions:
         return touching
 
     def means(self, image: Array) -> Floats:
-        """Return (N, 3) means of a three-channel image."""
-        image = np.require(image, np.float32, ["C", "W"])
-        assert image.shape == (*self.labels.shape, 3)
-        return _sums(self._runs, image, self.count) / self.areas[:, None]
+        """Return (N,) means of a plane, or (N, C) means of an image's channels."""
+        assert image.shape[:2] == self.labels.shape
+        channels = np.require(np.atleast_3d(image), np.float32, ["C", "W"])
+        means = _sums(self._runs, channels, self.count) / self.areas[:, None]
+        return means.reshape(self.count, *image.shape[2:])
 
     def counts(self, bins: Labels, bin_count: int) -> Floats:
         """Return (N, bin_count) histograms of an image of bin numbers, in pixels."""
@@ -105,17 +106,13 @@ def _moments(runs: Array, count: int) -> Floats:
 
 @kernel
 def _sums(runs: Array, image: Floats, count: int) -> Floats:
-    sums = np.zeros((count, 3))
+    sums = np.zeros((count, image.shape[2]))
     for i in range(len(runs)):
-        label, y = runs[i, 0], runs[i, 1]
-        first = second = third = 0.0
-        for x in range(runs[i, 2], runs[i, 3]):
-            first += image[y, x, 0]
-            second += image[y, x, 1]
-            third += image[y, x, 2]
-        sums[label, 0] += first
-        sums[label, 1] += second
-        sums[label, 2] += third
+        for channel in range(image.shape[2]):
+            total = 0.0
+            for x in range(runs[i, 2], runs[i, 3]):
+                total += image[runs[i, 1], x, channel]
+            sums[runs[i, 0], channel] += total
     return sums
 
 
