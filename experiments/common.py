@@ -34,6 +34,13 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def add_without(parser: argparse.ArgumentParser, optional: Iterable[str]) -> None:
+    """Add the option that leaves some of the `optional` methods out."""
+    parser.add_argument(
+        "--without", nargs="+", default=[], choices=list(optional), help="methods to leave out"
+    )
+
+
 class Experiment:
     """Scores methods, and keeps each result so that a rerun computes only what has changed."""
 

@@ -17,7 +17,8 @@ from standout.evaluation.dataset import Dataset, Folder, Pair, existing_folder, 
 from standout.evaluation.layouts import by_name
 from standout.evaluation.protocol import Protocol
 from standout.images import Photo, find_images, read
-from standout.methods import DEFAULT, as_method
+from standout.methods import DEFAULT, METHODS, as_method
+from standout.parameters import Parameters, list_parameters
 from standout.vision.scaling import resize, size_of
 
 Methods: TypeAlias = str | Method | Iterable[str | Method] | Mapping[str, str | Method]
@@ -59,6 +60,15 @@ def gather(methods: Methods, maps: MapFolders, dataset: Dataset) -> dict[str, Co
             unique = f"{label} ({(count := count + 1)})"
         contenders[unique] = contender
     return contenders
+
+
+def changed_settings(contenders: Mapping[str, Contender]) -> Iterable[str]:
+    """Yield each parameter in which a method differs from the one that its label names."""
+    for label, method in contenders.items():
+        if label in METHODS and isinstance(method, Parameters):
+            usual = set(list_parameters(as_method(label)))
+            changed = (one for one in list_parameters(method) if one not in usual)
+            yield from (f"{label} has {name}={value}." for name, value, _ in changed)
 
 
 def read_photo(pair: Pair, protocol: Protocol) -> Photo:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from standout.arrays import Floats
-from standout.evaluation.contenders import Contender
+from standout.evaluation.contenders import Contender, changed_settings
 from standout.evaluation.dataset import Dataset, Placement
 from standout.evaluation.protocol import Protocol
 from standout.evaluation.tables import aligned, summary_rows
@@ -107,7 +107,8 @@ class Evaluation(Mapping[str, Scores]):
         counts = {"photos": len(self.placements), "empty masks": empty}
         counts["problems, left out"] = len(self.problems)
         told = "; ".join(f"{what}: {count}" for what, count in counts.items() if count)
-        return f"{self.dataset.name} ({told}). {self.protocol}"
+        settings = changed_settings(self.contenders)
+        return " ".join([f"{self.dataset.name} ({told}).", *settings, str(self.protocol)])
 
     def __getitem__(self, label: str) -> Scores:
         return self.scores[label]

@@ -6,7 +6,7 @@ from typing import Annotated
 import cv2
 import numpy as np
 
-from standout.arrays import Floats, RGBImage, SaliencyMap
+from standout.arrays import Array, Floats, RGBImage, SaliencyMap
 from standout.parameters import Between, Parameters, WorkingSize
 from standout.vision.colour import rgb_to_lab
 from standout.vision.scaling import stretch
@@ -33,7 +33,7 @@ class AC(Parameters):
         return stretch(contrast).astype(np.float32)
 
 
-def window_means(channel: Floats, radius: int) -> Floats:
+def window_means(channel: Array, radius: int) -> Array:
     """Return the mean of the square window around each pixel, clipped to the picture."""
     window = (2 * radius + 1,) * 2
     sums = cv2.boxFilter(channel, -1, window, normalize=False, borderType=cv2.BORDER_CONSTANT)

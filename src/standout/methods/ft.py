@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from standout.arrays import Floats, RGBImage, SaliencyMap
+from standout.arrays import Array, Floats, RGBImage, SaliencyMap
 from standout.parameters import Parameters, WorkingSize
 from standout.vision.colour import rgb_to_lab
 from standout.vision.scaling import stretch
@@ -27,7 +27,7 @@ class FT(Parameters):
 def binomial_blur(lab: Floats) -> Floats:
     """Blur with [1 2 1] / 4 each way, with the weights rescaled where they leave the picture."""
     taps = np.array([1, 2, 1], np.float32) / 4
-    blurred = cv2.sepFilter2D(lab, -1, taps, taps, borderType=cv2.BORDER_CONSTANT)
+    blurred: Array = cv2.sepFilter2D(lab, -1, taps, taps, borderType=cv2.BORDER_CONSTANT)
     for lines in blurred, blurred.swapaxes(0, 1):
         lines[[0, -1]] *= 4 / 3 if len(lines) > 1 else 2
-    return np.asarray(blurred, np.float32)
+    return blurred

@@ -7,7 +7,7 @@ from typing import Annotated
 import cv2
 import numpy as np
 
-from standout.arrays import Floats, RGBImage, SaliencyMap
+from standout.arrays import Array, Floats, RGBImage, SaliencyMap
 from standout.parameters import Between, Parameters, WorkingSize
 from standout.vision.colour import rgb_to_lab
 from standout.vision.scaling import resize, size_of, stretch
@@ -37,7 +37,7 @@ class SDSP(Parameters):
         return stretch(resize(saliency, size_of(image))).astype(np.float32)
 
 
-def frequency_prior(channels: list[Floats], omega0: float, sigma: float) -> Floats:
+def frequency_prior(channels: list[Array], omega0: float, sigma: float) -> Floats:
     """Return the norm of the channels after a log-Gabor filter."""
     gains = _log_gabor(omega0, sigma)
     responses = (cv2.idft(cv2.dft(channel) * gains, flags=cv2.DFT_SCALE) for channel in channels)
@@ -50,7 +50,7 @@ def location_prior(sigma: float) -> Floats:
     return np.outer(bell, bell)
 
 
-def colour_prior(a: Floats, b: Floats, sigma: float) -> Floats:
+def colour_prior(a: Array, b: Array, sigma: float) -> Floats:
     """Return nearly 1 but for the picture's greenest and bluest colours."""
     return 1 - np.exp(-(stretch(a) ** 2 + stretch(b) ** 2) / sigma**2)
 

@@ -18,7 +18,7 @@ def as_mask(mask: ArrayLike) -> Mask:
     return grey > (0.5 if top <= 1 else 128 if top <= 255 else 128 * 257)
 
 
-def as_map(saliency: ArrayLike, *, stretch: bool) -> tuple[Floats, Bytes]:
+def as_map(saliency: ArrayLike, *, stretch: bool) -> tuple[Array, Array]:
     """Return the map as float64 from 0 to 1, and the level from 0 to 255 of each pixel."""
     grey = _grey(saliency, "map")
     if grey.dtype == np.uint8:

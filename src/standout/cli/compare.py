@@ -1,0 +1,51 @@
+"""`standout compare`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from standout.cli.common import Output, prepare_process, progress, same_file
+from standout.cli.evaluate import SeveralMethods
+from standout.errors import require
+from standout.methods import METHODS
+
+
+def compare(
+    photo: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    output: Output,
+    chosen: SeveralMethods = SeveralMethods(),  # noqa: B008  (frozen)
+    columns: int = 5,
+    size: int = 320,
+) -> None:
+    """Make a labelled sheet of one photo under several methods, by default all of them.
+
+    Args:
+        photo: A file, or - for standard input.
+        output: The sheet's file, or - for a PNG on standard output.
+        columns: Pictures in a row.
+        size: The long side of each picture, in pixels.
+    """
+    require(columns >= 1, f"--columns must be at least 1, not {columns}")
+    require(16 <= size <= 2048, f"--size must be from 16 to 2048, not {size}")
+    require(not same_file(Path(photo), Path(output)), f"{output} is the input; name another file")
+    prepare_process()
+    from standout import images
+    from standout.detection import detect, working_image
+    from standout.evaluation.sheet import contact_sheet, tile
+
+    extension = "png" if output == "-" else Path(output).suffix
+    images.format_of(extension)
+    methods = chosen.build(default=list(METHODS))
+    picture = images.read(sys.stdin.buffer if photo == "-" else photo)
+    tiles = [("photo", tile(working_image(picture, size), size))]
+    for name in progress(methods, len(methods)):
+        tiles.append((name, tile(detect(picture, methods[name]).map, size)))
+    sheet = images.encode(contact_sheet(tiles, columns), extension)
+    if output == "-":
+        sys.stdout.buffer.write(sheet)
+    else:
+        images.write_atomically(Path(output), sheet)

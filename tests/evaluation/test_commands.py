@@ -1,0 +1,142 @@
+import csv
+import io
+import json
+import re
+import shutil
+import sys
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+from PIL import Image
+
+from standout import evaluate
+from standout.cli import main
+from standout.evaluation import tables
+from standout.metrics import MEASURES
+
+AWKWARD = "=1+1 <b>&amp;|*_x_* $\\bad{$ [a](b)"
+
+
+def run(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.texts, self.links = set(), [], []
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, text):
+        self.texts.append(text.strip())
+
+
+def test_eval_prints_a_table_and_its_protocol(dataset, capsys):
+    assert run("eval", dataset, "-m", "ft", "-m", "center", "--small", "--beta2", 1) == 0
+    output = capsys.readouterr().out
+    assert [line.split()[0] for line in output.splitlines()[:3]] == ["Method", "ft", "center"]
+    for words in "photos: 2", "under 20%", "beta^2 = 1 ", "256 thresholds":
+        assert words in " ".join(output.split())
+
+
+def test_eval_prints_one_json_line_a_method(dataset, capsys):
+    arguments = "-m", "center", "-m", "ft", "--set", "sigma=0.1", "--maps", dataset / "masks"
+    assert run("eval", dataset, *arguments, "--json", "--no-stretch") == 0
+    center, ft, masks = map(json.loads, capsys.readouterr().out.splitlines())
+    assert {"method", "images", "max_f_of_means", *MEASURES} <= center.keys()
+    assert ft == {"method": "ft", "images": 4, **evaluate(dataset, "ft")["ft"].measures}
+    assert center["mae"] != evaluate(dataset, "center", stretch=False)["center"].mae
+    assert (masks["method"], masks["max_f"], masks["auc"]) == ("masks", 1, 1)
+
+
+def test_eval_scores_the_rest_and_fails_if_a_file_is_missing(dataset, capsys):
+    (dataset / "masks/b.png").unlink()
+    assert run("eval", dataset, "-m", "center", "--json") == 1
+    output, errors = capsys.readouterr()
+    assert json.loads(output)["images"] == 3
+    assert "b.jpg: has no mask" in errors
+
+
+def test_eval_refuses_wrong_usage(dataset, capsys):
+    for arguments, message in [
+        (["--set", "nothing=1"], "unknown parameter nothing"),
+        (["--maps", dataset / "nowhere"], "no such folder"),
+        (["--maps", dataset / "masks", "--noise", 5], "noise cannot"),
+        (["--report", dataset / "masks"], "holds inputs"),
+        (["--workers", 0], "workers"),
+    ]:
+        assert run("eval", dataset, "-m", "center", *arguments) == 2
+        assert message in capsys.readouterr().err
+
+
+def test_the_report_is_complete_and_keeps_names_as_text(make_dataset, tmp_path):
+    root, out = make_dataset(names=[AWKWARD, "b"]), tmp_path / "report"
+    maps = shutil.copytree(root / "masks", tmp_path / AWKWARD)
+    assert run("eval", root, "-m", "center", "--maps", maps, "--report", out) == 0
+
+    def rows(name):
+        return list(csv.DictReader((out / name).read_text().splitlines()))
+
+    assert [row["method"] for row in rows("scores.csv")] == ["center", f"'{AWKWARD}"]
+    assert [row["photo"] for row in rows("photos.csv")] == [f"'{AWKWARD}", "b"] * 2
+    best = max(float(row["f"]) for row in rows("curves.csv")[:256])
+    assert best == float(rows("scores.csv")[0]["max_f"])
+    markdown = Page(MarkdownIt().enable("table").render((out / "table.md").read_text()))
+    page = Page((out / "report.html").read_text())
+    for document in markdown, page:
+        assert AWKWARD in document.texts
+        assert not document.tags & {"a", "b", "em", "script", "link"}
+    assert f"{AWKWARD}: max F 1.000" in page.texts
+    assert len(page.links) == 3 + 2 * 2
+    assert all(link.startswith("data:image/") for link in page.links)
+    assert r"\bad" not in (out / "table.tex").read_text()
+    assert all(Image.open(out / f"{name}.png").width > 400 for name in ("pr", "roc", "bars"))
+
+
+def test_latex_escapes_every_special_character():
+    line = tables.latex([["Method"], ["[a_b] & 5% $#{}~^\\"]], "").splitlines()[7]
+    assert not re.search(r"[&%$#_~^\[]", re.sub(r"\\[&%$#_{}]|\{\[\}", "", line))
+    assert line.endswith(r"\textbackslash{} \\")
+
+
+def test_control_characters_and_stray_bytes_are_spelled_out():
+    rows = [["Method"], ["a\nb\x1b\udcff"]]
+    for text in tables.aligned(rows, ""), tables.csv_table(rows), tables.html_table(rows):
+        assert r"a\nb\x1b\udcff" in text
+
+
+def test_compare_shows_the_photo_and_each_map_under_a_label(dataset, tmp_path):
+    sheet = tmp_path / "sheet.png"
+    arguments = "-m", "ft", "-m", "center", "--size", 64, "--columns", 2
+    assert run("compare", dataset / "images/c.jpg", "-o", sheet, *arguments) == 0
+    pixels = np.asarray(Image.open(sheet)).astype(int)
+    assert pixels.shape == (2 * 78, 6 + 2 * 70, 3)
+    photo, ft, center = pixels[24:72, 6:70], pixels[24:72, 76:140], pixels[102:150, 6:70]
+    assert np.array_equal(photo, Image.open(dataset / "images/c.jpg"))
+    assert ft[10, 10, 0] > 200 > ft[24, 32, 0]
+    assert center[24, 32, 0] > 200 > center[10, 10, 0]
+    assert pixels[:24, 76:140].min() < 100
+
+
+def test_compare_works_in_a_pipe(dataset, monkeypatch, capsysbinary):
+    photo = io.BytesIO((dataset / "images/a.jpg").read_bytes())
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(photo))
+    assert run("compare", "-", "-o", "-", "-m", "center") == 0
+    assert Image.open(io.BytesIO(capsysbinary.readouterr().out)).format == "PNG"
+
+
+@pytest.mark.parametrize(
+    ("photo", "sheet", "status"),
+    [("a.jpg", "a.jpg", 2), ("a.jpg", "sheet.txt", 2), ("missing.jpg", "sheet.png", 1)],
+)
+def test_compare_writes_nothing_when_it_fails(dataset, photo, sheet, status):
+    folder = dataset / "images"
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert run("compare", folder / photo, "-o", folder / sheet, "-m", "center") == status
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before

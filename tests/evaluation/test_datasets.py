@@ -1,0 +1,90 @@
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from standout import ImageError, UsageError
+from standout.evaluation import open_dataset
+from standout.evaluation.dataset import read_mask
+
+LAYOUTS = {
+    "plain": ("images/{}.jpg", "masks/{}.png"),
+    "ECSSD": ("images/{}.jpg", "ground_truth_mask/{}.png"),
+    "MSRA-B": ("{}.jpg", "{}.png"),
+    "MSRA-B in its archive's folder": ("MSRA-B/{}.jpg", "MSRA-B/{}.png"),
+    "MSRA-1000": ("Image/0/{}.jpg", "binarymasks/{}.bmp"),
+    "MSRA-1000, mixed": ("{}.jpg", "{}.bmp"),
+    "MSRA10K": ("MSRA10K_Imgs_GT/Imgs/{}.jpg", "MSRA10K_Imgs_GT/Imgs/{}.png"),
+    "DUTS": ("DUTS-TE/DUTS-TE-Image/{}.jpg", "DUTS-TE/DUTS-TE-Mask/{}.png"),
+    "photos beside a folder of masks": ("{}.png", "GT/{}.png"),
+}
+
+
+def names(dataset):
+    return "".join(pair.name for pair in dataset.pairs)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_shipped_layouts(make_dataset, layout):
+    root = make_dataset(*LAYOUTS[layout])
+    (root / "Readme.txt").write_text("Cite us.")
+    dataset = open_dataset(root)
+    assert dataset.problems == ()
+    assert list(dataset.pairs) == [
+        (name, *(root / pattern.format(name) for pattern in LAYOUTS[layout])) for name in "abcd"
+    ]
+
+
+def test_an_unknown_layout_needs_its_folders_named(make_dataset):
+    root = make_dataset("x/{}.jpg", "y/{}.png")
+    with pytest.raises(UsageError, match="name their folders"):
+        open_dataset(root)
+    assert names(open_dataset(images=root / "x", masks=root / "y")) == "abcd"
+
+
+def test_names_that_repeat_keep_their_folders(make_dataset):
+    dataset = open_dataset(make_dataset(names=["cat/1", "dog/1"]))
+    assert [pair.name for pair in dataset.pairs] == ["cat/1", "dog/1"]
+    assert dataset.problems == ()
+
+
+def test_a_stray_jpeg_copy_of_a_mask_is_not_a_second_mask(dataset):
+    Image.open(dataset / "masks/a.png").save(dataset / "masks/a.jpg")
+    found = open_dataset(dataset)
+    assert (found.pairs[0].mask.name, found.problems) == ("a.png", ())
+
+
+def test_every_unpaired_file_is_listed(dataset):
+    (dataset / "masks/a.png").unlink()
+    (dataset / "images/b.jpg").unlink()
+    shutil.copy(dataset / "images/c.jpg", dataset / "images/c.jpeg")
+    found = open_dataset(dataset)
+    assert names(found) == "d"
+    expected = ["a.jpg: has no mask", "b.png: has no photo", "c.jpg: more than one photo"]
+    assert all(part in line for part, line in zip(expected, found.problems, strict=True))
+
+
+def test_selection(dataset):
+    found = open_dataset(dataset)
+    assert names(found.select(small=True)) == "bc"
+    assert names(found.select(off_centre=True)) == "c"
+    assert names(found.select(limit=2)) == "ac"
+    assert names(found.select(small=True, limit=1)) == "b"
+    assert names(found.select(limit=9)) == "abcd"
+
+
+@pytest.mark.parametrize("extension", ["png", "bmp"])
+def test_mask_files_of_every_kind_read_alike(tmp_path, extension):
+    on = np.random.default_rng(0).random((9, 11)) > 0.5
+    grey, path = Image.fromarray(on * np.uint8(255)), tmp_path / f"mask.{extension}"
+    kinds = [grey.convert(mode) for mode in ("1", "L", "P", "RGB", "RGBA")]
+    for image in [*kinds, Image.fromarray(on.astype(np.uint8))]:
+        image.save(path)
+        assert np.array_equal(read_mask(path), on)
+
+
+def test_a_mask_of_other_labels_is_not_taken_for_empty(tmp_path):
+    Image.fromarray(np.eye(4, dtype=np.uint8) * 7).save(tmp_path / "mask.png")
+    with pytest.raises(ImageError, match="this to 7"):
+        read_mask(tmp_path / "mask.png")
