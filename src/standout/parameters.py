@@ -39,7 +39,7 @@ class Parameters:
     """A base for methods: reads and checks each field as its annotation says."""
 
     def __post_init__(self) -> None:
-        for name, hint in _hints(type(self)).items():
+        for name, hint in _hints(type(self)).items():  # type: ignore[arg-type]
             value = getattr(self, name)
             try:
                 object.__setattr__(self, name, _read(value, hint))

@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import nullcontext
-from typing import TypeVar
+from contextlib import closing, nullcontext
+from typing import Any, TypeVar
 
 from standout.errors import require
 from standout.threads import available_cores
@@ -17,14 +17,23 @@ PIXELS_A_WORKER = 50_000_000
 
 
 def ordered_map(
+    function: Callable[[T], R], items: Iterable[T], **options: Any
+) -> Generator[R, None, None]:
+    """Yield `function(item)` for each item, in order. The options are `ordered_futures`'."""
+    with closing(ordered_futures(function, items, **options)) as futures:
+        for future in futures:
+            yield future.result()
+
+
+def ordered_futures(
     function: Callable[[T], R],
     items: Iterable[T],
     *,
     workers: int | None = None,
     executor: Executor | None = None,
     pixels: Callable[[T], int] = lambda item: 0,
-) -> Generator[R, None, None]:
-    """Yield `function(item)` for each item, in order.
+) -> Generator[Future[R], None, None]:
+    """Yield the future of each `function(item)`, in order; wait for one before taking the next.
 
     The work runs on `workers` threads, one a core by default, or on the executor, whose size
     `workers` then states. An item waits while too many items, or too many of their `pixels`,
@@ -45,10 +54,10 @@ def ordered_map(
                     or pending[0][0].done()
                 ):
                     in_flight -= pending[0][1]
-                    yield pending.popleft()[0].result()
+                    yield pending.popleft()[0]
                 pending.append((pool.submit(function, item), weight))
             while pending:
-                yield pending.popleft()[0].result()
+                yield pending.popleft()[0]
         finally:
             for future, _ in pending:
                 future.cancel()

@@ -16,7 +16,7 @@ app = App(
     name="standout",
     help="Find what stands out in a picture, and act on it.",
     help_format="plaintext",
-    default_parameter=Parameter(negative=()),
+    default_parameter=Parameter(negative=(), show_default=lambda value: str(value) if value else None),
     result_action="return_value",
 )
 COMMANDS = {

@@ -49,17 +49,12 @@ def prepare_process() -> None:
     from standout.threads import one_thread_each
 
     one_thread_each()
-    import logging
     import warnings
 
     from standout.images import use_own_pixel_limit
 
     use_own_pixel_limit()
     warnings.filterwarnings("ignore", module=r"PIL\.")  # About metadata that we do not use.
-    logger = logging.getLogger("standout")
-    if not logger.handlers:
-        logger.setLevel(logging.INFO)
-        logger.addHandler(logging.StreamHandler())
 
 
 def progress(items: Iterable[T], total: int | None, description: str = "") -> Iterator[T]:

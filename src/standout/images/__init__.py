@@ -2,7 +2,13 @@
 
 from standout.images.decoding import MAX_PIXELS, use_own_pixel_limit
 from standout.images.encoding import FORMATS, encode, extension_like, flatten, format_of
-from standout.images.files import EXTENSIONS, atomic_path, find_images, write_atomically
+from standout.images.files import (
+    EXTENSIONS,
+    atomic_path,
+    find_images,
+    remove_unfinished,
+    write_atomically,
+)
 from standout.images.photo import Photo, Source, count_pixels, read
 
 __all__ = [
@@ -19,6 +25,7 @@ __all__ = [
     "flatten",
     "format_of",
     "read",
+    "remove_unfinished",
     "use_own_pixel_limit",
     "write_atomically",
 ]

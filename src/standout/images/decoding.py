@@ -5,7 +5,7 @@ import struct
 from typing import IO
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from standout.arrays import Bytes, Size
 from standout.images.samples import measurements_to_bytes, with_alpha
@@ -41,7 +41,7 @@ def open_header(file: IO[bytes]) -> Image.Image:
             "too many pixels for Pillow's limit; "
             f"to raise it, set PIL.Image.MAX_IMAGE_PIXELS = {MAX_PIXELS:_}"
         ) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         image = _open_heif(file)
     check_pixel_count(image.width * image.height)
     if image.format == "TIFF" and image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:

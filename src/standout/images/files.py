@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,7 +17,7 @@ EXTENSIONS = frozenset(
         *("ppm", "pgm", "pbm", "ico", "psd", "qoi", "tga"),
     )
 )
-UNFINISHED = ".standout-unfinished-"
+_UNFINISHED = ".standout-unfinished-"
 _SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF....WEBP|....ftyp(hei|mif1|avif)", re.S)
 
 
@@ -37,7 +38,8 @@ def _walk(folder: Path, avoid: set[Path]) -> Iterator[Path]:
         if name.startswith("."):
             continue
         if path.is_dir():
-            yield from _walk(path, avoid | {real})
+            # A folder that cannot be listed is passed on, to be reported like any bad input.
+            yield from _walk(path, avoid | {real}) if os.access(path, os.R_OK) else [path]
         elif path.suffix.lower() in EXTENSIONS or _starts_like_an_image(path):
             yield path
 
@@ -53,7 +55,7 @@ def _starts_like_an_image(path: Path) -> bool:
 def atomic_path(path: Path) -> Iterator[Path]:
     """Give a hidden path to write to, which becomes `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f"{UNFINISHED}{os.urandom(8).hex()}{path.suffix}")
+    unfinished = path.with_name(f"{_unfinished_stem(path)}.{os.urandom(4).hex()}{path.suffix}")
     try:
         yield unfinished
         unfinished.replace(path)
@@ -65,3 +67,18 @@ def write_atomically(path: Path, data: bytes) -> None:
     """Write a file, making its folder if need be."""
     with atomic_path(path) as unfinished:
         unfinished.write_bytes(data)
+
+
+def remove_unfinished(paths: Iterable[Path]) -> None:
+    """Remove what a killed process left of its attempts to write these paths."""
+    leftovers: dict[Path, list[Path]] = {}
+    for path in paths:
+        if path.parent not in leftovers:
+            leftovers[path.parent] = list(path.parent.glob(f"{_UNFINISHED}*"))
+        for leftover in leftovers[path.parent]:
+            if leftover.name.startswith(_unfinished_stem(path)):
+                leftover.unlink(missing_ok=True)
+
+
+def _unfinished_stem(path: Path) -> str:
+    return f"{_UNFINISHED}{zlib.crc32(os.fsencode(path.name)):08x}"

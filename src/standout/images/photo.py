@@ -90,6 +90,8 @@ def read(source: Source, name: str | None = None) -> Photo:
 
 def count_pixels(path: str | os.PathLike[str]) -> int:
     """Return a file's pixel count from its header; 0 if reading it is going to fail anyway."""
+    if not os.path.isfile(path):  # noqa: PTH113  (never raises)
+        return 0  # A pipe can be read only once.
     try:
         with _blame(""), Path(path).open("rb") as file:
             header = open_header(file)

@@ -121,7 +121,7 @@ def _adjacency(runs: Array, labels: Labels, count: int, reach: int) -> Mask:
     height, width = labels.shape
     touching = np.zeros((count, count), np.bool_)
     for i in range(len(runs)):
-        label, y, start, stop = runs[i, 0], runs[i, 1], np.int64(runs[i, 2]), np.int64(runs[i, 3])
+        label, y, start, stop = runs[i]
         if stop < width:
             touching[label, labels[y, stop]] = True
         if y + 1 < height:

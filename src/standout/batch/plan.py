@@ -1,0 +1,115 @@
+"""Which inputs a command has, and where each one's outputs go. Nothing is written here."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from standout.batch.ledger import LEDGER
+from standout.errors import UsageError, require
+from standout.images import EXTENSIONS, find_images, format_of
+from standout.jobs import Job
+
+STREAM = "-"
+
+
+class Task(NamedTuple):
+    """One input and its outputs, as text: 100,000 paths would take ten times the memory."""
+
+    source: str
+    outputs: tuple[str, ...] = ()
+
+
+def gather(inputs: Sequence[str], skip: Path | None = None) -> Iterator[tuple[str, str]]:
+    """Yield each input file, with its name in the tree that the outputs mirror."""
+    require(STREAM not in inputs or len(inputs) == 1, "- must be the only input")
+    for given in dict.fromkeys(inputs):
+        if given == STREAM or not (folder := Path(given)).is_dir():
+            yield given, PurePath(given).name
+            continue
+        path = None
+        for path in find_images(folder, skip):
+            yield str(path), str(path.relative_to(folder))
+        require(path, f"{given}: no pictures in this folder")
+
+
+def is_one_file(inputs: Sequence[str], output: str, job: Job) -> bool:
+    """Tell whether the output names a single file or the stream, rather than a folder."""
+    path = Path(output)
+    if output != STREAM and (path.is_dir() or output.endswith(("/", os.sep)) or not path.suffix):
+        require(STREAM not in inputs, "standard input has no name, so give -o a file's name or -")
+        return False
+    if len(inputs) == len(job.tags()) == 1 and not Path(inputs[0]).is_dir():
+        return True
+    require(
+        output != STREAM and path.suffix.lower() not in EXTENSIONS,
+        f"there can be several outputs, so -o must be a folder, not {output}",
+    )
+    return False
+
+
+def plan_file(source: str, output: str, job: Job, format: str | None) -> tuple[Task, str]:
+    """Return the task that writes one named output, and the extension of its format."""
+    if output == STREAM:
+        return Task(source, (output,)), format or job.extension(source)
+    extension = Path(output).suffix
+    require(
+        format_of(extension) == format_of(format or extension),
+        f"{output} does not have the extension of the format {format}",
+    )
+    task = Task(source, (output,))
+    _protect_inputs([task])
+    return task, extension
+
+
+def plan_folder(inputs: Sequence[str], folder: Path, job: Job, format: str | None) -> list[Task]:
+    """Return a task for each input; raise UsageError if any output would harm another file."""
+    require(folder.is_dir() or not folder.exists(), f"{folder} is a file, not a folder")
+    trees = [Path(given).resolve() for given in inputs if Path(given).is_dir()]
+    require(folder.resolve() not in trees, f"{folder} is an input; write to another folder")
+    tasks, tags = [], job.tags()
+    makers: dict[str, str] = {}
+    for source, name in gather(inputs, skip=folder):
+        extension = (format or job.extension(name)).lower().removeprefix(".")
+        outputs = tuple(str(folder / output_name(name, tag, extension)) for tag in tags)
+        for output in outputs:
+            key = output if sys.platform == "linux" else output.casefold()
+            if key in makers:
+                raise UsageError(f"{makers[key]} and {source} would both be written to {output}")
+            makers[key] = source
+        tasks.append(Task(source, outputs))
+    _protect_inputs(tasks)
+    if any(folder.resolve().is_relative_to(tree) for tree in trees):
+        _protect_originals(tasks, folder)
+    return tasks
+
+
+def output_name(name: str, tag: str, extension: str) -> str:
+    """Return the input's whole name, the tag, then the extension unless it is there already."""
+    name = f"{name}.{tag}" if tag else name
+    return name if name.lower().endswith(f".{extension}") else f"{name}.{extension}"
+
+
+def file_identity(path: str | Path) -> int | None:
+    """Return a number that all of a file's names share, or None if there is no such file."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_dev << 128 | status.st_ino
+
+
+def _protect_inputs(tasks: Sequence[Task]) -> None:
+    inputs = {file_identity(task.source) for task in tasks} - {None}
+    for output in (output for task in tasks for output in task.outputs):
+        require(file_identity(output) not in inputs, f"{output} is an input; it is never replaced")
+
+
+def _protect_originals(tasks: Sequence[Task], folder: Path) -> None:
+    """Within an input tree, files in a folder that we have never written to are the user's."""
+    if not (folder / LEDGER).exists():
+        for output in (output for task in tasks for output in task.outputs):
+            require(
+                not Path(output).exists(), f"{output} is among the inputs; it is never replaced"
+            )

@@ -1,0 +1,41 @@
+"""The commands about methods."""
+
+from standout.cli.common import prepare_process, report
+from standout.methods import DEFAULT, METHODS, get_method
+from standout.parameters import list_parameters
+
+
+def methods(name: str | None = None, /) -> None:
+    """List the methods, or the parameters of one.
+
+    Args:
+        name: The method whose parameters to list.
+    """
+    if name is None:
+        marks = {DEFAULT: " (default)"}
+        rows = [(key, row.summary + marks.get(key, "")) for key, row in METHODS.items()]
+    else:
+        parameters = list_parameters(get_method(name))
+        rows = [(f"{key}={_spell(value)}", accepts) for key, value, accepts in parameters]
+    width = max(len(left) for left, _ in rows)
+    print("\n".join(f"{left:{width}}  {right}" for left, right in rows))
+
+
+def warm_up() -> None:
+    """Compile every method now, so that no later run pauses; for container builds."""
+    prepare_process()
+    import numpy as np
+
+    from standout.detection import detect
+
+    noise = np.random.default_rng(0).integers(0, 256, (96, 128, 3), np.uint8)
+    for name in METHODS:
+        detect(noise, name)
+        report(f"{name} is ready")
+
+
+def _spell(value: object) -> str:
+    """Return a value as --set reads it."""
+    if isinstance(value, tuple):
+        return ",".join(map(_spell, value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -1,0 +1,36 @@
+"""Rectangles of pixels."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """Upright pixels in Pillow's order; `right` and `bottom` are just outside the box."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def rescaled(self, old: tuple[int, int], new: tuple[int, int]) -> "Box":
+        """Return the smallest box that covers this one when its picture changes size."""
+        return Box(
+            self.left * new[0] // old[0],
+            self.top * new[1] // old[1],
+            -(-self.right * new[0] // old[0]),
+            -(-self.bottom * new[1] // old[1]),
+        )
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    """Return the smallest box around all the boxes."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))

@@ -1,0 +1,112 @@
+"""Choosing the window of a crop."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+
+from standout.arrays import Floats, Size
+from standout.errors import require
+from standout.subject.box import Box, union
+from standout.subject.objects import Subject
+
+Point: TypeAlias = tuple[float, float]
+
+LEAN = 0.25  # The cost of cutting off an object's top, where heads are.
+_WHOLE = 0.1  # The reward for keeping an object whole.
+_HEADROOM = 0.03  # As a share of the window.
+
+
+def choose_window(
+    subject: Subject,
+    aspect: float,
+    *,
+    zoom: bool = False,
+    margin: float = 0.1,
+    focus: Point | None = None,
+    keep: Box | None = None,
+    pad: bool = False,
+    min_width: int = 1,
+) -> Box:
+    """Return the best window of an aspect. Only with `pad` can it reach outside the photo."""
+    photo = subject.photo_size
+    require(math.isfinite(aspect) and aspect > 0, f"aspect must be above 0, not {aspect}")
+    require(0 <= margin <= 1, f"margin must be from 0 to 1, not {margin}")
+    require(not focus or all(0 <= c <= 1 for c in focus), f"focus must be in 0..1, not {focus}")
+    if keep:
+        require(
+            0 <= keep.left < keep.right <= photo[0] and 0 <= keep.top < keep.bottom <= photo[1],
+            f"the box to keep, {list(keep)}, is not inside the {photo[0]} x {photo[1]} photo",
+        )
+
+    width = min(photo[0], photo[1] * aspect)
+    boxes = [found.box for found in subject.objects] + ([keep] if keep else [])
+    if boxes and (zoom or pad):
+        wanted = union(boxes)
+        snug = max(wanted.width, wanted.height * aspect)
+        if zoom:
+            width = min(width, max(snug * (1 + 2 * margin), min_width))
+        if pad and snug > width:
+            width, keep = snug, wanted
+    size = max(1, round(width)), max(1, round(width / aspect))
+    if keep:
+        require(
+            keep.width <= size[0] and keep.height <= size[1],
+            f"the box to keep does not fit in a {size[0]} x {size[1]} window; allow padding",
+        )
+    left, top = (_place(subject, size, axis, focus, keep) for axis in (0, 1))
+    return Box(left, top, left + size[0], top + size[1])
+
+
+def window_scores(profiles: Floats, length: int, lean: float) -> Floats:
+    """Score each window along one side, from that ending at 0 to that starting at the far end.
+
+    An object counts by the share of it that is kept, plus a reward if that is all of it. The cost
+    of losing its top grows as a square root, so that a head is kept whole or not at all.
+    """
+    mass = profiles.sum(axis=1, keepdims=True)
+    before = np.pad(profiles / mass, ((0, 0), (length + 1, length))).cumsum(axis=1)
+    above, kept = before[:, :-length], before[:, length:] - before[:, :-length]
+    worth = np.maximum(kept - lean * np.sqrt(above), 0) + _WHOLE * (kept > 1 - 1e-9)
+    return (mass * worth).sum(axis=0) / mass.sum()
+
+
+def _place(subject: Subject, size: Size, axis: int, focus: Point | None, keep: Box | None) -> int:
+    """Return where the window starts along one axis."""
+    side, length = subject.photo_size[axis], size[axis]
+    if length >= side:
+        return (side - length) // 2
+    first, last = 0, side - length
+    if keep:
+        first, last = max(first, keep[axis + 2] - length), min(last, keep[axis])
+    if focus:
+        middle = focus[axis]
+    elif subject.objects:
+        allowed = first / side, last / side
+        middle = _best_middle(subject.profiles(axis), length / side, allowed, LEAN * axis)
+    else:
+        middle = 0.5
+    return min(max(round(middle * side - length / 2), first), last)
+
+
+def _best_middle(
+    profiles: Floats, share: float, allowed: tuple[float, float], lean: float
+) -> float:
+    """Return the middle of the best window. Positions and lengths are shares of the side."""
+    cells = profiles.shape[1]
+    length = max(1, round(share * cells))
+    scores = window_scores(profiles, length, lean)
+    first, last = (round(start * cells) + length for start in allowed)
+    best = first + int(scores[first : last + 1].argmax())
+    # Among equally good windows the middle one centres the subject. They may overhang the photo.
+    worse = np.flatnonzero(np.abs(np.r_[-1, scores, -1] - scores[best]) > 1e-9) - 1
+    low, high = worse[worse < best].max() + 1, worse[worse > best].min() - 1
+    middle = (low + high - length) / 2
+    if lean and _is_cut_at_the_bottom_only(profiles, best - length, best):
+        middle -= _HEADROOM * length
+    return float(middle / cells)
+
+
+def _is_cut_at_the_bottom_only(profiles: Floats, start: int, stop: int) -> bool:
+    main = profiles[profiles[:, start:stop].sum(axis=1).argmax()]
+    return bool(main[stop:].any() and not main[:start].any())
