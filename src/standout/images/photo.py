@@ -26,9 +26,10 @@ class Photo:
         self._data = content if isinstance(content, bytes) else None
         self._decoded: dict[int, Bytes] = {}
         self._jpeg_size: Size | None = None
+        self.format: str | None = None
         if isinstance(content, bytes):
             header = open_header(BytesIO(content))
-            self.pixel_count = header.width * header.height
+            self.format, self.pixel_count = header.format, header.width * header.height
             if header.format in ("JPEG", "MPO"):
                 self._jpeg_size = upright_size(header)
         else:
