@@ -33,7 +33,7 @@ def to_png(figure: Figure) -> bytes:
     """Return the figure as a small PNG file."""
     drawn, file = BytesIO(), BytesIO()
     figure.savefig(drawn, format="png", dpi=110)
-    picture = Image.open(drawn).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE)
+    picture = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     picture.save(file, "PNG", optimize=True)
     return file.getvalue()
 

@@ -63,7 +63,7 @@ def markdown(rows: Rows, caption: str = "") -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$#@]|:(?=/)|(?<=www)\.", r"\\\g<0>", text)
 
     head, *body = (f"| {' | '.join(row)} |\n" for row in _cells(rows, escape))
-    rule = "|---|" + "--:|" * (len(rows[0]) - 1) + "\n"
+    rule = "".join("|---" if isinstance(cell, str) else "|--:" for cell in rows[-1]) + "|\n"
     return "".join([head, rule, *body, caption and f"\n{escape(visible(caption))}\n"])
 
 
