@@ -9,6 +9,7 @@ from skimage import data
 from skimage.color import rgb2lab, rgb2xyz
 
 from standout import get_method
+from standout.methods.goferman import unit_lab
 from standout.vision.scaling import resize
 
 PHOTO = np.ascontiguousarray(data.coffee()[::8, ::8])
@@ -81,6 +82,12 @@ def test_goferman():
     mean = np.mean(maps, axis=0)
     expected = unit(mean * (1 - unit(distance_transform_edt(mean < 0.8 * mean.max()))))
     assert_allclose(get_method("goferman")(PHOTO), expected, atol=2e-3)
+
+
+def test_goferman_finds_no_colour_in_a_grey_photo():
+    lab = unit_lab(PHOTO[..., :1].repeat(3, axis=2))
+    assert lab[..., 0].max() == 1
+    assert lab[..., 1:].max() < 1e-3
 
 
 def test_center_is_a_gaussian_whatever_the_picture():

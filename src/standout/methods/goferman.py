@@ -42,7 +42,7 @@ class Goferman(Parameters):
     focus_threshold: Annotated[float, Between(0, 1)] = 0.8
 
     def __call__(self, image: RGBImage) -> SaliencyMap:
-        lab = np.dstack([stretch(channel) for channel in cv2.split(rgb_to_lab(image))])
+        lab = unit_lab(image)
         size = size_of(image)
 
         @cache
@@ -56,6 +56,12 @@ class Goferman(Parameters):
             maps.append(resize(stretch(found), size))
         saliency = np.mean(maps, axis=0)
         return stretch(saliency * closeness_to_foci(saliency, self.focus_threshold)).astype("f4")
+
+
+def unit_lab(image: RGBImage) -> Floats:
+    """Return Lab with each channel from 0 to 1. A grey picture's a and b stay flat."""
+    channels = cv2.split(rgb_to_lab(image))
+    return np.dstack([(one - one.min()) / max(float(np.ptp(one)), 1) for one in channels])
 
 
 def cut_patches(lab: Floats, stride: int) -> Patches:
