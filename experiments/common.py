@@ -1,16 +1,14 @@
 """What the experiments share: arguments, stored scores, and saving tables and plots."""
 
 import argparse
-import ast
 import hashlib
 import pickle
 import sys
 from collections.abc import Iterable, Mapping
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import standout
 from standout.arrays import Method
 from standout.cli.common import prepare_process, progress
 from standout.evaluation import Dataset, Scores, evaluate, open_dataset
@@ -18,6 +16,9 @@ from standout.evaluation.plots import Figure, to_png
 from standout.evaluation.tables import Rows, markdown
 from standout.images import write_atomically
 from standout.methods import as_method
+from standout.parameters import Parameters
+
+SAMPLE = 12  # Photos that are scored again, to tell whether a stored result still stands.
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -60,28 +61,29 @@ class Experiment:
     ) -> dict[str, Scores]:
         """Return each label's scores; `options` are those of `standout.evaluate`.
 
-        A stored result stands while the photos, the options, the method's parameters and the
-        code that it imports are the same. Functions are never stored: they have no such identity.
-        After a change to how photos are read or maps enlarged, delete the `scores` folder.
+        A stored result stands while the photos' names, the options, the method's parameters and
+        its scores on a sample of the photos are the same. Functions' results are never stored.
         """
         labelled = methods if isinstance(methods, Mapping) else {name: name for name in methods}
+        return {
+            label: self._scores(dataset, label, as_method(method), options)
+            for label, method in labelled.items()
+        }
+
+    def _scores(self, dataset: Dataset, label: str, method: Method, options: Any) -> Scores:
+        run = partial(evaluate, methods={label: method}, workers=self.workers, **options)
         names = [pair.name for pair in dataset.pairs]
-        found = {}
-        for label, given in labelled.items():
-            method = as_method(given)
-            identity = repr((names, sorted(options.items()), method, _code(type(method))))
-            digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
-            path = self.out / "scores" / f"{dataset.name}-{type(method).__name__}-{digest}.pickle"
-            if path.exists():
-                found[label] = Scores(pickle.loads(path.read_bytes()))
-                continue
-            print(f"Scoring {label} on {len(names)} photos of {dataset.name}", file=sys.stderr)
-            shown = partial(progress, description=label)
-            result = evaluate(dataset, method, workers=self.workers, progress=shown, **options)
-            (found[label],) = result.values()
-            if " at 0x" not in identity:
-                write_atomically(path, pickle.dumps(found[label].photos))
-        return found
+        sample = run(dataset.select(limit=SAMPLE))[label].measures
+        identity = repr((names, sorted(options.items()), method, sample))
+        digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
+        path = self.out / "scores" / f"{dataset.name}-{type(method).__name__}-{digest}.pickle"
+        if path.exists():
+            return Scores(pickle.loads(path.read_bytes()))
+        print(f"Scoring {label} on {len(names)} photos of {dataset.name}", file=sys.stderr)
+        scores = run(dataset, progress=partial(progress, description=label))[label]
+        if isinstance(method, Parameters):
+            write_atomically(path, pickle.dumps(scores.photos))
+        return scores
 
     def save_plot(self, name: str, figure: Figure) -> None:
         """Write NAME.png."""
@@ -102,27 +104,3 @@ def section(title: str, rows: Rows, caption: str = "") -> str:
 def verdict(holds: object) -> str:
     """Return the words for a claim's outcome."""
     return "holds" if holds else "does not hold"
-
-
-@cache
-def _code(kind: type) -> list[str]:
-    """Return the code, less its comments, and the weights that a method's scores depend on."""
-    package = Path(standout.__file__).parent
-    pending, sources = [kind.__module__, "standout.metrics"], {}
-    while pending:
-        name = pending.pop()
-        base = package.joinpath(*name.split(".")[1:])
-        path = base / "__init__.py" if base.is_dir() else base.with_suffix(".py")
-        if name in sources or not name.startswith("standout.") or not path.exists():
-            continue
-        tree = ast.parse(path.read_text())
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom):
-                pending += [f"{node.module}", *(f"{node.module}.{n.name}" for n in node.names)]
-            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-                node.value.value = ""  # A docstring.
-        sources[name] = ast.unparse(tree)
-    if any("onnxruntime" in source for source in sources.values()):
-        for path in package.rglob("*.onnx"):
-            sources[path.name] = hashlib.sha256(path.read_bytes()).hexdigest()
-    return [sources[name] for name in sorted(sources)]

@@ -34,8 +34,7 @@ def test_only_what_has_changed_is_scored_again(dataset, tmp_path, capsys, monkey
     assert is_computed(get_method("center", sigma=0.3))
     assert is_computed(limit=2)
     assert is_computed(beta2=1)
-    assert any("def rgb_to_lab" in source for source in common._code(type(get_method("ft"))))
-    monkeypatch.setattr(common, "_code", lambda kind: ["edited"])
+    monkeypatch.setattr(type(get_method("center")), "__call__", get_method("ft").__call__)
     assert is_computed()
 
 

@@ -41,9 +41,10 @@ def compare(
     images.format_of(extension)
     methods = chosen.build(default=list(METHODS))
     picture = images.read(sys.stdin.buffer if photo == "-" else photo)
-    tiles = [("photo", tile(working_image(picture, size), size))]
+    small = tile(working_image(picture, size), size)
+    tiles = [("photo", small)]
     for name in progress(methods, len(methods)):
-        tiles.append((name, tile(detect(picture, methods[name]).map, size)))
+        tiles.append((name, tile(detect(picture, methods[name]).map_at(small.size), size)))
     sheet = images.encode(contact_sheet(tiles, columns), extension)
     if output == "-":
         sys.stdout.buffer.write(sheet)
