@@ -1,0 +1,53 @@
+"""ONNX Runtime's sessions: one for each model, shared by all threads."""
+
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import onnxruntime
+from onnxruntime import InferenceSession
+
+from standout.errors import UsageError, require
+from standout.network.files import locate
+
+Device = Literal["cpu", "gpu"]
+CPU = "CPUExecutionProvider"
+GPUS = tuple(f"{name}ExecutionProvider" for name in ("CUDA", "MIGraphX", "ROCM", "Dml", "CoreML"))
+_loading = threading.Lock()
+
+
+def session_for(model: str | None, device: Device, threads: int) -> InferenceSession:
+    """Return the model's session. It is made on first use, and again if the file changes."""
+    with _loading:
+        path = locate(model)
+        return _open(path, path.stat().st_mtime_ns, device, threads)
+
+
+@lru_cache(maxsize=4)
+def _open(path: Path, _version: int, device: Device, threads: int) -> InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4  # What goes wrong is raised; it need not be printed too.
+    providers = [CPU] if device == "cpu" else [_gpu_provider(), CPU]
+    try:
+        session = InferenceSession(path, options, providers, enable_fallback=False)
+    except Exception as error:  # ONNX Runtime's errors share no base class.
+        raise UsageError(f"cannot load the model {path}: {error}") from error
+    require(
+        providers[0] in session.get_providers(),
+        f"{providers[0]} did not start: check the GPU's driver and libraries, or set device=cpu",
+    )
+    return session
+
+
+def _gpu_provider() -> str:
+    available = onnxruntime.get_available_providers()
+    found = [provider for provider in GPUS if provider in available]
+    require(
+        found,
+        f"device=gpu, but this ONNX Runtime has no GPU provider (only {', '.join(available)}); "
+        "for CUDA, run: pip uninstall onnxruntime && pip install onnxruntime-gpu",
+    )
+    return found[0]
