@@ -1,0 +1,26 @@
+"""What training minimises."""
+
+import torch.nn.functional as F
+from torch import Tensor
+
+
+def edge_weights(masks: Tensor) -> Tensor:
+    """Return 1 far from an edge, and up to 6 where a pixel differs from those around it."""
+    around = F.avg_pool2d(F.avg_pool2d(masks, 4), 7, 1, 3, count_include_pad=False)
+    return 1 + 5 * (F.interpolate(around, masks.shape[2:], mode="bilinear") - masks).abs()
+
+
+def mask_loss(logits: Tensor, masks: Tensor) -> Tensor:
+    """Return the cross-entropy plus one minus the IoU, both weighted towards the edges."""
+    weights, pixels = edge_weights(masks), (1, 2, 3)
+    entropy = F.binary_cross_entropy_with_logits(logits, masks, weights, reduction="none")
+    weighted = weights * logits.sigmoid()
+    both = (weighted * masks).sum(pixels)
+    either = (weighted + weights * masks).sum(pixels) - both
+    return (entropy.sum(pixels) / weights.sum(pixels) + 1 - (both + 1) / (either + 1)).mean()
+
+
+def imitation_loss(logits: Tensor, features: Tensor, taught: Tensor, tokens: Tensor) -> Tensor:
+    """Return how far a student's map and features lie from its teacher's map and tokens."""
+    entropy = F.binary_cross_entropy_with_logits(logits, taught.sigmoid())
+    return 0.5 * entropy + 2 * (1 - F.cosine_similarity(features, tokens)).mean()
