@@ -1,0 +1,68 @@
+"""Turning what a caller passes into arrays, or into an error that says what is wrong."""
+
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from standout.arrays import Floats
+from standout.errors import UsageError, require
+
+_LARGEST = 1e150  # Its square is still a float.
+
+
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    """Return a float64 array of at least one real, finite number."""
+    try:
+        require(not np.iscomplexobj(values) and not np.ma.is_masked(values), "not real")
+        numbers = np.asarray(values, np.float64)
+    except (TypeError, ValueError):
+        raise UsageError(f"{name} must be an array of real numbers, with none missing") from None
+    require(numbers.size, f"{name} is empty")
+    require(np.isfinite(numbers).all(), f"{name} holds NaN or infinity")
+    require(np.abs(numbers).max() < _LARGEST, f"{name} holds values over {_LARGEST:g}; rescale it")
+    return numbers
+
+
+def as_sample(values: ArrayLike, name: str, dimensions: int | None = None) -> Floats:
+    """Return (points, dimensions); a flat list is so many points on a line."""
+    sample = as_numbers(values, name)
+    require(sample.ndim <= 2, f"{name} must be (points, dimensions), not {sample.shape}")
+    sample = sample if sample.ndim == 2 else sample.reshape(-1, 1)
+    require(
+        dimensions in (None, sample.shape[1]),
+        f"{name} has {sample.shape[1]} dimension(s) where the numerator has {dimensions}; "
+        "give one row a point",
+    )
+    return sample
+
+
+def as_grid(values: ArrayLike, name: str) -> Floats:
+    """Return the candidates that one value or a list of them stands for."""
+    grid = np.array(as_numbers(values, name), ndmin=1)
+    require(
+        grid.ndim == 1 and grid.min() > 1 / _LARGEST,
+        f"{name} must be a positive number or a list of them, not {values!r}",
+    )
+    return grid
+
+
+def as_positive(value: object, name: str) -> float:
+    """Return one positive number."""
+    if isinstance(value, Real) and 1 / _LARGEST < float(value) < _LARGEST:
+        return float(value)
+    raise UsageError(f"{name} must be a positive number, not {value!r}")
+
+
+def as_beta(beta: object) -> float:
+    """Return the relative parameter."""
+    if isinstance(beta, Real) and 0 <= float(beta) < 1:
+        return float(beta)
+    raise UsageError(f"beta must be at least 0 and under 1, not {beta!r}")
+
+
+def as_count(value: object, name: str, least: int) -> int:
+    """Return a whole number."""
+    if isinstance(value, Integral) and int(value) >= least:
+        return int(value)
+    raise UsageError(f"{name} must be a whole number of at least {least}, not {value!r}")
