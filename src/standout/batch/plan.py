@@ -49,10 +49,10 @@ def is_one_file(inputs: Sequence[str], output: str, job: Job) -> bool:
     return False
 
 
-def plan_file(source: str, output: str, job: Job, format: str | None) -> tuple[Task, str]:
-    """Return the task that writes one named output, and the extension of its format."""
+def plan_file(source: str, output: str, format: str | None) -> tuple[Task, str | None]:
+    """Return the task that writes one named output, and the extension of its format if known."""
     if output == STREAM:
-        return Task(source, (output,)), format or job.extension(source)
+        return Task(source, (output,)), format
     extension = Path(output).suffix
     require(
         format_of(extension) == format_of(format or extension),

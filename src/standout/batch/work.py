@@ -31,7 +31,7 @@ class Writer:
     job: Job
     quality: int | None = None
     extension: str | None = None
-    """By default, that of each output's name."""
+    """By default, that of each output's name; for the stream, the job's usual one."""
     ledger: Ledger | None = None
 
     def __call__(self, task: Task) -> Outcome:
@@ -39,7 +39,8 @@ class Writer:
 
     def _write(self, task: Task, source_state: tuple[int, ...], result: Result) -> None:
         for output, image in zip(task.outputs, self.job.render(result), strict=True):
-            data = encode(image, self.extension or Path(output).suffix, self.quality)
+            usual = Path(output).suffix or self.job.extension(f"stream.{result.photo.format}")
+            data = encode(image, self.extension or usual, self.quality)
             if output == STREAM:
                 sys.stdout.buffer.write(data)
                 continue

@@ -128,7 +128,7 @@ def _write(
 
     method, saving = shared.method.build(), saving or Encoding()
     if is_one_file(inputs, output, job):
-        task, extension = plan_file(inputs[0], output, job, saving.format)
+        task, extension = plan_file(inputs[0], output, saving.format)
         if failure := Writer(method, job, saving.quality, extension)(task).failure:
             report(failure)
         return bool(failure)

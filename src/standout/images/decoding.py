@@ -73,11 +73,6 @@ def orientation(image: Image.Image) -> int:
     return int(tag) if tag in _UPRIGHT else 1
 
 
-def upright_size(image: Image.Image) -> Size:
-    """Return the size that a JPEG has once it is turned."""
-    return (image.height, image.width) if orientation(image) >= 5 else image.size
-
-
 def image_to_pixels(image: Image.Image) -> Bytes:
     """Return a copy of the picture, upright, as 8-bit sRGB, with alpha if any is transparent."""
     image.load()  # TIFF turns itself here, and drops its tag.

@@ -1,5 +1,6 @@
 """From pixels to a file's bytes. Outputs are sRGB and carry no metadata."""
 
+import zlib
 from io import BytesIO
 from pathlib import PurePath
 from typing import Any
@@ -24,7 +25,7 @@ FORMATS = {
 _OPAQUE = ("JPEG", "BMP")
 _LONGEST_SIDE = {"JPEG": 65500, "WEBP": 16383, "AVIF": 32768, "GIF": 65535}
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "PNG": {"compress_level": 2},
+    "PNG": {"compress_type": zlib.Z_RLE},  # On photos, as small as the default and much quicker.
     "JPEG": {"quality": 90},
     "WEBP": {"quality": 90},
     "AVIF": {"quality": 75, "speed": 8, "max_threads": 1},

@@ -12,7 +12,7 @@ from PIL import Image
 
 from standout.arrays import Array, Bytes, Size
 from standout.errors import ImageError
-from standout.images.decoding import check_pixel_count, image_to_pixels, open_header, upright_size
+from standout.images.decoding import check_pixel_count, image_to_pixels, open_header, orientation
 from standout.images.samples import array_to_pixels
 
 MAX_FILE_BYTES = 2**31
@@ -26,12 +26,14 @@ class Photo:
         self._data = content if isinstance(content, bytes) else None
         self._decoded: dict[int, Bytes] = {}
         self._jpeg_size: Size | None = None
+        self._turn = 1
         self.format: str | None = None
         if isinstance(content, bytes):
             header = open_header(BytesIO(content))
             self.format, self.pixel_count = header.format, header.width * header.height
             if header.format in ("JPEG", "MPO"):
-                self._jpeg_size = upright_size(header)
+                self._turn = orientation(header)
+                self._jpeg_size = header.size[::-1] if self._turn >= 5 else header.size
         else:
             content.flags.writeable = False
             self._decoded[1] = content
@@ -55,10 +57,7 @@ class Photo:
         They are at full size, except that a JPEG comes at 1/2, 1/4 or 1/8 of it, much faster,
         when that is still `at_least` as large as asked.
         """
-        reduction = 1
-        if at_least and self._jpeg_size:
-            room = min(have // need for have, need in zip(self._jpeg_size, at_least, strict=True))
-            reduction = next((factor for factor in (8, 4, 2) if factor <= room), 1)
+        reduction = self._reduction(at_least)
         if reduction not in self._decoded:
             assert self._data is not None
             with _blame(self.name):
@@ -69,6 +68,23 @@ class Photo:
             pixels.flags.writeable = False
             self._decoded[reduction] = pixels
         return self._decoded[reduction]
+
+    def region(self, box: tuple[int, int, int, int], at_least: Size) -> tuple[Bytes, Array]:
+        """Return the part of `pixels(at_least)` that covers a box, and the box's place in it."""
+        pixels, reduction = self.pixels(at_least), self._reduction(at_least)
+        # A reduced JPEG ends in a partial pixel, which turning may have moved to the front.
+        mirrored = self._turn in (2, 3, 6, 7), self._turn in (3, 4, 7, 8)
+        corners = (
+            np.reshape(box, (2, 2)) + np.negative(self.size) % reduction * mirrored
+        ) / reduction
+        (left, top), (right, bottom) = corners[0].astype(int), np.ceil(corners[1]).astype(int)
+        return pixels[top:bottom, left:right], (corners - (left, top)).ravel()
+
+    def _reduction(self, at_least: Size | None) -> int:
+        if not (at_least and self._jpeg_size):
+            return 1
+        room = min(have // need for have, need in zip(self._jpeg_size, at_least, strict=True))
+        return next((factor for factor in (8, 4, 2) if factor <= room), 1)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | ({"_decoded": {}} if self._data else {})

@@ -12,7 +12,7 @@ from standout.subject.objects import Subject
 
 Point: TypeAlias = tuple[float, float]
 
-LEAN = 0.25  # The cost of cutting off an object's top, where heads are.
+LEAN = 0.3  # The cost of cutting off an object's top, for each unit of its slenderness.
 _WHOLE = 0.1  # The reward for keeping an object whole.
 _HEADROOM = 0.03  # As a share of the window.
 
@@ -58,7 +58,17 @@ def choose_window(
     return Box(left, top, left + size[0], top + size[1])
 
 
-def window_scores(profiles: Floats, length: int, lean: float) -> Floats:
+def top_costs(rows: Floats) -> Floats:
+    """Return what it costs to cut off each object's top, given its saliency in each row.
+
+    Slenderness is height over mean width: 1.3 for a disc, 4 or so for someone standing. The more
+    upright an object, the likelier it is that its top is a head.
+    """
+    slenderness = np.count_nonzero(rows, axis=1) ** 2 / rows.sum(axis=1)
+    return LEAN * np.clip(slenderness - 1, 0.3, 3)
+
+
+def window_scores(profiles: Floats, length: int, costs: Floats) -> Floats:
     """Score each window along one side, from that ending at 0 to that starting at the far end.
 
     An object counts by the share of it that is kept, plus a reward if that is all of it. The cost
@@ -67,7 +77,7 @@ def window_scores(profiles: Floats, length: int, lean: float) -> Floats:
     mass = profiles.sum(axis=1, keepdims=True)
     before = np.pad(profiles / mass, ((0, 0), (length + 1, length))).cumsum(axis=1)
     above, kept = before[:, :-length], before[:, length:] - before[:, :-length]
-    worth = np.maximum(kept - lean * np.sqrt(above), 0) + _WHOLE * (kept > 1 - 1e-9)
+    worth = np.maximum(kept - costs[:, None] * np.sqrt(above), 0) + _WHOLE * (kept > 1 - 1e-9)
     return (mass * worth).sum(axis=0) / mass.sum()
 
 
@@ -83,26 +93,26 @@ def _place(subject: Subject, size: Size, axis: int, focus: Point | None, keep: B
         middle = focus[axis]
     elif subject.objects:
         allowed = first / side, last / side
-        middle = _best_middle(subject.profiles(axis), length / side, allowed, LEAN * axis)
+        middle = _best_middle(subject.profiles(axis), length / side, allowed, upright=axis == 1)
     else:
         middle = 0.5
     return min(max(round(middle * side - length / 2), first), last)
 
 
 def _best_middle(
-    profiles: Floats, share: float, allowed: tuple[float, float], lean: float
+    profiles: Floats, share: float, allowed: tuple[float, float], upright: bool
 ) -> float:
     """Return the middle of the best window. Positions and lengths are shares of the side."""
     cells = profiles.shape[1]
     length = max(1, round(share * cells))
-    scores = window_scores(profiles, length, lean)
+    scores = window_scores(profiles, length, top_costs(profiles) * upright)
     first, last = (round(start * cells) + length for start in allowed)
     best = first + int(scores[first : last + 1].argmax())
     # Among equally good windows the middle one centres the subject. They may overhang the photo.
     worse = np.flatnonzero(np.abs(np.r_[-1, scores, -1] - scores[best]) > 1e-9) - 1
     low, high = worse[worse < best].max() + 1, worse[worse > best].min() - 1
     middle = (low + high - length) / 2
-    if lean and _is_cut_at_the_bottom_only(profiles, best - length, best):
+    if upright and _is_cut_at_the_bottom_only(profiles, best - length, best):
         middle -= _HEADROOM * length
     return float(middle / cells)
 

@@ -46,16 +46,12 @@ def render_window(photo: Photo, window: Box, size: Size, background: Colour | No
     """Return the window at the size, decoding no more than that needs, and padded if it must be."""
     check_size(size)
     visible = within(window, photo.size)
-    pixels = photo.pixels(at_least=scaled(photo.size, size[0] / window.width))
-    decoded = pixels.shape[1], pixels.shape[0]
-    cover = visible.rescaled(photo.size, decoded)
-    image = Image.fromarray(pixels[cover.top : cover.bottom, cover.left : cover.right])
-    exact = np.reshape(visible, (2, 2)) * decoded / photo.size - cover[:2]
+    pixels, place = photo.region(visible, at_least=scaled(photo.size, size[0] / window.width))
     inner = (
         max(1, round(size[0] * visible.width / window.width)),
         max(1, round(size[1] * visible.height / window.height)),
     )
-    image = _resample(image, inner, tuple(exact.ravel()))
+    image = _resample(Image.fromarray(pixels), inner, tuple(place))
     if inner != tuple(size) and not background and image.mode == "RGB":
         background = "white"
     return on_canvas(image, size, background)

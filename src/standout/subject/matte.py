@@ -14,11 +14,11 @@ import numpy as np
 from standout.arrays import Array, Bytes, Floats, Mask, SaliencyMap
 from standout.vision.scaling import resize, size_of
 
-BAND = 6  # How far the outline may move, in pixels of the map.
-RADIUS = 7  # Of the neighbourhood that local colours come from.
-NOISE = 6.0  # The least spread that a colour is taken to have, in levels.
-DOUBT = 12.0  # The squared separation of F and B at which colour counts as much as the map.
-STEEPNESS = 3.0  # Of the map, where it alone decides.
+BAND = 4  # How far the outline may move, in pixels of the map.
+RADIUS = 2  # Of the neighbourhood that local colours come from, in cells of 2 x 2 pixels.
+NOISE = 3.0  # The least spread that a colour is taken to have, in levels.
+DOUBT = 8.0  # The squared separation of F and B at which colour counts as much as the map.
+STEEPNESS = 2.0  # Of the map, where it alone decides.
 GAIN = 1.3  # Takes nearly pure pixels to exactly 0 or 1.
 _TILE = 96
 _PAIRS = ((0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 2))
@@ -31,6 +31,7 @@ class Mixture:
     coefficients: Floats
     """(height, width, 4): alpha = coefficients . (red, green, blue, 1)."""
     foreground: Floats
+    """The local colour, in cells of 2 x 2 pixels."""
     background: Floats
 
 
@@ -39,8 +40,9 @@ def cut_out(pixels: Bytes, saliency: SaliencyMap, threshold: float) -> Bytes:
     small = resize(pixels, size_of(saliency))
     if pixels.shape[2] == 4:
         saliency = _extend_under_transparency(saliency, small[..., 3])
-    belief = np.interp(saliency, (0, threshold, 1), (-0.5, 0, 0.5)).astype(np.float32)
-    mixture = fit_mixture(small[..., :3].astype(np.float32), belief)
+    above = saliency - np.float32(threshold)
+    belief = np.maximum(above, 0) / (2 - 2 * threshold) + np.minimum(above, 0) / (2 * threshold)
+    mixture = fit_mixture(small[..., :3], belief)
 
     height, width = pixels.shape[:2]
     rgba = np.zeros((height, width, 4), np.uint8)
@@ -63,41 +65,43 @@ def cut_out(pixels: Bytes, saliency: SaliencyMap, threshold: float) -> Bytes:
     return rgba
 
 
-def fit_mixture(image: Floats, belief: Floats) -> Mixture:
+def fit_mixture(image: Bytes, belief: Floats) -> Mixture:
     """Blend the map's `belief` (-0.5 to 0.5) with Fisher's discriminant of the local colours."""
     inside = belief > 0
-    freedom = np.where(inside, _nearness_to_edge(inside), _nearness_to_edge(~inside))
-    sureness = (1 - freedom) ** 2 * (2 * belief) ** 2
-    products = [image[..., i] * image[..., j] for i, j in _PAIRS]
-    moments = np.dstack([np.ones_like(belief), image, *products])
-    front, back = (_local_means(moments, sureness * side) for side in (inside, ~inside))
+    freedom = _nearness_to_outline(inside)
+    cells = np.s_[::2, ::2]
+    sureness = ((1 - freedom[cells]) * 2 * belief[cells]) ** 2
+    front, back = (_local_moments(image[cells], sureness * s[cells]) for s in (inside, ~inside))
 
-    band = freedom > 0
-    direction, separation = discriminant(front[band], back[band])
-    trust = np.minimum(1, 2 * freedom[band]) * separation / (separation + DOUBT)
-    offset = -(direction * back[band][:, :3]).sum(axis=1) - 0.5
-
+    # Away from the outline the mask decides alone, so that no faint ghosts remain.
     coefficients = np.zeros((*belief.shape, 4), np.float32)
-    coefficients[..., 3] = STEEPNESS * belief
-    coefficients[band] += trust[:, None] * (
-        np.column_stack([direction, offset]) - coefficients[band]
-    )
-    coefficients *= GAIN
-    coefficients[..., 3] += 0.5
-    return Mixture(coefficients, front[..., :3], back[..., :3])
+    settled = (1 - freedom) ** 2 * (inside - np.float32(0.5))
+    coefficients[..., 3] = GAIN * (STEEPNESS * belief + settled) + 0.5
+
+    rows, columns = np.nonzero(freedom > 0)
+    near_front, near_back = (side[:, rows // 2, columns // 2] for side in (front, back))
+    direction, separation = discriminant(near_front, near_back)
+    offset = -(direction * near_back[:3]).sum(axis=0)
+    by_colour = np.column_stack([*(GAIN * direction), GAIN * (offset - 0.5) + 0.5])
+    trust = np.minimum(1, 2 * freedom[rows, columns]) * separation / (separation + DOUBT)
+    coefficients[rows, columns] += trust[:, None] * (by_colour - coefficients[rows, columns])
+    return Mixture(coefficients, np.moveaxis(front[:3], 0, 2), np.moveaxis(back[:3], 0, 2))
 
 
 def discriminant(front: Floats, back: Floats) -> tuple[Floats, Floats]:
     """Return w, for which w . (I - B) runs from 0 at B to 1 at F, and the squared Mahalanobis
-    distance of F from B. Each side is given as rows of three means and six mean products."""
-    covariance = np.empty((len(front), 3, 3))
-    for column, (i, j) in enumerate(_PAIRS, start=3):
-        spread = sum(side[:, column] - side[:, i] * side[:, j] for side in (front, back)) / 2
-        covariance[:, i, j] = covariance[:, j, i] = spread + NOISE**2 * (i == j)
-    difference = front[:, :3] - back[:, :3]
-    direction = np.linalg.solve(covariance, difference[..., None])[..., 0]
-    separation = (direction * difference).sum(axis=1)
-    return direction / (separation[:, None] + 1e-6), separation
+    distance of F from B. Each side is (9, N): three means, then six means of products."""
+    front, back = front.astype(float), back.astype(float)
+    covariance = np.empty((3, 3, front.shape[1]))
+    for row, (i, j) in enumerate(_PAIRS, start=3):
+        spread = sum(side[row] - side[i] * side[j] for side in (front, back)) / 2
+        covariance[i, j] = covariance[j, i] = spread + NOISE**2 * (i == j)
+    difference = front[:3] - back[:3]
+    # Cramer's rule: for thousands of 3 x 3 systems it is far quicker than LAPACK.
+    adjugate = np.array([np.cross(covariance[i - 2], covariance[i - 1], axis=0) for i in range(3)])
+    direction = (adjugate * difference).sum(axis=1) / (adjugate[0] * covariance[0]).sum(axis=0)
+    separation = (direction * difference).sum(axis=0)
+    return direction / (separation + 1e-6), separation
 
 
 def unmix(colour: Array, alpha: Floats, foreground: Floats, background: Floats) -> Floats:
@@ -105,22 +109,26 @@ def unmix(colour: Array, alpha: Floats, foreground: Floats, background: Floats) 
     return foreground + alpha * (colour - alpha * foreground - (1 - alpha) * background)
 
 
-def _nearness_to_edge(side: Mask) -> Floats:
-    """Return 1 at the edge, falling to 0 at BAND from it, or at the middle of a thinner part.
+def _nearness_to_outline(inside: Mask) -> Floats:
+    """Return 1 at the outline, falling to 0 at BAND from it, or in the middle of a thinner part.
 
     So the refinement can neither fill a hole nor erase a thin part.
     """
-    depth = np.minimum(cv2.distanceTransform(side.view(np.uint8), cv2.DIST_L2, 3), BAND)
-    deepest = cv2.dilate(depth, np.ones((2 * BAND - 1, 2 * BAND - 1), np.uint8))
-    return (deepest - depth) / np.maximum(deepest - 0.5, 0.5)
+    nearness = np.zeros(inside.shape, np.float32)
+    for side in (inside.view(np.uint8), (~inside).view(np.uint8)):
+        depth = np.minimum(cv2.distanceTransform(side, cv2.DIST_L2, 3), BAND)
+        deepest = cv2.dilate(depth, np.ones((2 * BAND - 1, 2 * BAND - 1), np.uint8))
+        cv2.copyTo((deepest - depth) / np.maximum(deepest - 0.5, 0.5), side, nearness)
+    return nearness
 
 
-def _local_means(moments: Floats, weights: Floats) -> Floats:
-    """Return weighted local means of all channels but the first, which holds ones."""
-    sums = moments * (weights[..., None] + np.float32(1e-6))
-    for _ in range(2):
-        sums = cv2.blur(sums, (2 * RADIUS + 1, 2 * RADIUS + 1))
-    return sums[..., 1:] / sums[..., :1]
+def _local_moments(image: Bytes, weights: Floats) -> Floats:
+    """Return (9, height, width) weighted local means of the colours and of their products."""
+    colours = np.moveaxis(image, 2, 0).astype(np.float32, order="C")
+    box, weights = (2 * RADIUS + 1,) * 2, weights + np.float32(1e-6)
+    planes = (1, *colours, *(colours[i] * colours[j] for i, j in _PAIRS))
+    sums = np.array([cv2.blur(cv2.blur(plane * weights, box), box) for plane in planes])
+    return sums[1:] / sums[0]
 
 
 def _extend_under_transparency(saliency: SaliencyMap, alpha: Bytes) -> Array:
@@ -150,7 +158,7 @@ def _refine(rgba: Bytes, mixture: Mixture, to_map: Floats) -> None:
     alpha = cv2.transform(coefficients * rgba, np.ones((1, 4), np.float32)).clip(0, 1)
     rgba[..., 3] = levels = cv2.convertScaleAbs(alpha, alpha=255)
     rows, columns = np.nonzero((levels > 0) & (levels < 255))
-    x, y = np.rint(to_map @ [columns, rows, np.ones_like(rows)]).astype(int)
+    x, y = np.rint(to_map @ [columns, rows, np.ones_like(rows)]).astype(int) // 2
     local = mixture.foreground[y, x], mixture.background[y, x]
     pure = unmix(rgba[rows, columns, :3], alpha[rows, columns, None], *local)
     rgba[rows, columns, :3] = np.rint(pure).clip(0, 255)

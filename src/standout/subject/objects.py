@@ -12,6 +12,7 @@ from standout.vision.scaling import size_of
 
 MAX_OBJECTS = 100
 _SPECK = 0.02  # A part with less than this share of the largest part's area is no object.
+_DOUBT_COST = 20
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,8 @@ class Subject:
 
     @property
     def confidence(self) -> float:
-        """How decided the map is, from 0 to 1; 0 if there is no subject."""
+        """How strong the subject is and how little of the map is undecided, from 0 to 1."""
         if not self.mask.any():
             return 0.0
-        doubt = np.minimum(self.saliency, 1 - self.saliency).mean()
-        return float(np.exp(-4 * doubt / np.sqrt(self.mask.mean())))
+        doubt = (self.saliency * (1 - self.saliency)).mean()
+        return float(self.saliency[self.mask].mean() * np.exp(-_DOUBT_COST * doubt))

@@ -1,0 +1,210 @@
+"""The commands for photos: names, safety, resuming and exit status."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import standout
+from standout.cli import main
+from standout.methods import METHODS
+from tests.scenes import PHOTO, photo, save, scene
+
+COMMAND = [sys.executable, "-m", "standout"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.jpg", "a.png", "sub/b.webp"):
+        save(photo()[::2, ::2], Path("in", name))
+
+
+def run(line):
+    return main(line.split())
+
+
+def tree(folder="out"):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return sorted(p.relative_to(folder).as_posix() for p in files if p.name != ".standout-done")
+
+
+def stamps():
+    return {name: Path("out", name).stat().st_ino for name in tree() if name[0] != "."}
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("map in", "a.jpg.png a.png sub/b.webp.png"),
+        ("mask in/a.jpg in/sub", "a.jpg.png b.webp.png"),
+        ("cutout in --format webp", "a.jpg.webp a.png.webp sub/b.webp"),
+        ("crop in --aspect 1:1", "a.jpg a.png sub/b.webp"),
+        ("crop in/a.jpg --size 9x9 --aspect 16:9", "a.jpg.16-9.jpg a.jpg.9x9.jpg"),
+        ("map in/a.jpg", "a.jpg.png"),
+    ],
+)
+def test_output_names(line, names):
+    assert run(f"{line} -o out") == 0
+    assert tree() == names.split()
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("map", lambda r: np.rint(r.map * 255)),
+        ("map --overlay", lambda r: r.overlay()),
+        ("mask", lambda r: r.mask() * 255),
+        ("cutout --margin 5% --background red", lambda r: r.cutout(margin=0.05, background="red")),
+        ("crop --size 40x90 --zoom", lambda r: r.crop(size=(40, 90), zoom=True)),
+    ],
+)
+def test_batch_single_file_and_library_agree(line, expected):
+    assert run(f"{line} in -o out") == run(f"{line} in/a.png -o one.png") == 0
+    assert Path("one.png").read_bytes() == Path("out/a.png").read_bytes()
+    assert_array_equal(Image.open("one.png"), expected(standout.detect("in/a.png")))
+
+
+def test_json_lines(capsys):
+    assert (
+        run("objects in -m gbmr --set superpixels=50")
+        == run("crop in/a.png --aspect 1 --json")
+        == 0
+    )
+    *lines, crop = map(json.loads, capsys.readouterr().out.splitlines())
+    result = standout.detect("in/a.png", standout.get_method("gbmr", superpixels=50))
+    assert len(lines) == 3
+    assert lines[1] == {
+        "path": str(Path("in/a.png")),
+        "width": 300,
+        "height": 200,
+        "objects": [{"box": [*o.box], "area": o.area, "score": o.score} for o in result.objects()],
+        "focal_point": [*result.focal_point],
+        "confidence": result.confidence,
+    }
+    assert crop["crops"] == {"1": [*standout.detect("in/a.png").crop_box(1)]}
+
+
+def test_pipes():
+    line = [*COMMAND, "crop", "-", "--size", "30x20", "-o", "-"]
+    image = Image.open(
+        io.BytesIO(subprocess.check_output(line, input=Path("in/a.png").read_bytes()))
+    )
+    assert (image.format, image.size) == ("PNG", (30, 20))
+
+
+def test_a_bad_file_is_one_line_and_the_run_goes_on(capsys):
+    Path("in/0\nbad.jpg").write_text("not a photo")
+    save(scene(), Path("in/flat.png"))
+    assert run("cutout in -o out") == 1
+    bad, flat, summary = capsys.readouterr().err.splitlines()
+    assert "0\\nbad.jpg: not an image" in bad
+    assert "flat.png: nothing salient" in flat
+    assert "3 done" in summary
+    assert len(tree()) == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("map in/a.png -o in/../in/a.png", "is an input"),
+        ("map in/a.png -o link.png", "is an input"),
+        ("crop in/a.jpg --size 9x9 -o in", "is an input"),
+        ("map in -o in", "is an input"),
+        ("map in -o in/sub --format webp", "among the inputs"),
+        ("map in other -o out", "would both be written"),
+        ("map in -o out.png", "must be a folder"),
+        ("map in -o -", "must be a folder"),
+        ("map - -o out", "no name"),
+        ("map in/a.jpg -o out.xyz", "the formats are"),
+        ("map in/a.jpg -o out.png --format jpg", "extension"),
+        ("map in -o out --set size=3", "the parameters are"),
+        ("map in -o out -m best", "the methods are"),
+        ("map in -o out --workers 0", "at least 1"),
+        ("map in", "--output"),
+        ("map empty -o out", "no pictures"),
+        ("crop in -o out", "give a size"),
+        ("crop in -o out --size big", "such as 256x256"),
+        ("crop in -o out --aspect 0:1", "above 0"),
+        ("cutout in -o out --margin 5", "such as 5%"),
+        ("cutout in -o out --background bleu", "not a colour"),
+    ],
+)
+def test_wrong_usage_changes_nothing(line, message, capsys):
+    os.link("in/a.png", "link.png")
+    save(scene(), Path("other/a.jpg.png"))
+    save(scene(), Path("in/b.webp"))
+    Path("empty").mkdir()
+    before = {name: Path(name).read_bytes() for name in tree(".")}
+    assert run(line) == 2
+    assert message in capsys.readouterr().err
+    assert {name: Path(name).read_bytes() for name in tree(".")} == before
+
+
+def test_an_output_folder_inside_the_input_is_not_read():
+    assert run("map in -o in/maps") == run("map in -o in/maps --overlay") == 0
+    assert tree("in/maps") == ["a.jpg.png", "a.png", "sub/b.webp.png"]
+
+
+def test_a_rerun_does_only_what_is_not_current():
+    def redone(line="map in -o out"):
+        before = stamps()
+        assert run(line) == 0
+        return [name for name, stamp in stamps().items() if before.get(name) != stamp]
+
+    assert len(redone()) == 3
+    assert redone() == []
+    Path("out/a.png").unlink()
+    Path("out/a.jpg.png").write_text("damaged")
+    assert redone() == ["a.jpg.png", "a.png"]
+    old = Path("in/a.png").stat()
+    Path("in/a.png").write_bytes(Path("in/a.png").read_bytes())
+    os.utime("in/a.png", ns=(old.st_atime_ns, old.st_mtime_ns))
+    assert redone() == ["a.png"]
+    for other in ("map in -o out -m center", "mask in -o out", "map in -o out"):
+        assert len(redone(other)) == 3
+    shutil.copytree("in", "copy")
+    assert len(redone("map copy -o out")) == 3
+
+
+def test_a_killed_run_is_finished_by_the_next():
+    for number in range(60):
+        shutil.copy(PHOTO, f"in/{number}.jpg")
+    with subprocess.Popen([*COMMAND, "map", "in", "-o", "out"]) as process:
+        while process.poll() is None and len(list(Path().glob("out/[0-9]*"))) < 3:
+            time.sleep(0.005)
+        process.kill()
+    before = stamps()
+    assert 3 <= len(before) < 63
+    assert run("map in -o out") == 0
+    assert len(tree()) == 63
+    assert before.items() <= stamps().items()
+
+
+def test_methods_lists_names_and_parameters_that_set_accepts(capsys):
+    assert run("methods") == 0
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(METHODS)
+    for name in METHODS:
+        assert run(f"methods {name}") == 0
+        pairs = (line.split()[0].split("=") for line in capsys.readouterr().out.splitlines())
+        assert standout.get_method(name, **dict(pairs)) == standout.get_method(name)
+
+
+def test_a_compiled_method_says_why_it_pauses_and_needs_no_cache_folder():
+    # With only the notebook locator, Numba finds no place for a cache, as on a read-only system.
+    environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    line = [*COMMAND, "map", "in/a.jpg", "-o", "map.png", "-m", "gbmr"]
+    errors = subprocess.run(
+        line, env=environment, capture_output=True, text=True, check=True
+    ).stderr
+    assert errors.count("compiling") == 1
+    assert Image.open("map.png").size == (300, 200)

@@ -1,0 +1,190 @@
+import io
+import json
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import ExifTags, Image
+
+import standout
+from standout.cli import main
+from standout.images import atomic_path, encode, find_images, read
+from tests import awkward
+from tests.scenes import PHOTO, photo, redness, save, scene
+
+CAUSES = {"empty", "not an image", "truncated", "too many pixels"}
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("awkward")
+    return folder, awkward.write_corpus(Image.open(PHOTO).resize((450, 300)).copy(), folder)
+
+
+def difference(first, second):
+    return np.abs(np.asarray(first, float) - np.asarray(second)).mean()
+
+
+def test_every_awkward_file_reads_as_it_should(corpus):
+    folder, rows = corpus
+    assert len(rows) == 54
+    assert {row["cause"] for row in rows if "cause" in row} == CAUSES
+    for row in rows:
+        path = folder / row["file"]
+        if row["expect"] == "refused":
+            with pytest.raises(standout.ImageError, match=f"{row['file']}: .*{row['cause']}"):
+                standout.detect(path)
+            continue
+        assert standout.detect(path, redness).size == (row["width"], row["height"]), row
+        if twin := awkward.CLEAN if row["expect"] == "same" else row.get("looks_like"):
+            assert difference(read(path).pixels(), read(folder / twin).pixels()) < 5, row
+
+
+def test_every_awkward_file_through_the_command(corpus, tmp_path, capsys):
+    folder, rows = corpus
+    assert main(["map", str(folder), "-o", str(tmp_path)]) == 1
+    errors = capsys.readouterr().err
+    for row in rows:
+        name = row["file"]
+        output = tmp_path / (name if name.endswith(".png") else f"{name}.png")
+        assert output.exists() == (row["expect"] != "refused") == (name not in errors), row
+        if output.exists():
+            assert Image.open(output).size == (row["width"], row["height"]), row
+        if row["expect"] == "same":
+            assert difference(Image.open(output), Image.open(tmp_path / awkward.CLEAN)) < 8, row
+
+
+def test_boxes_are_upright(tmp_path, capsys):
+    stored, exif = awkward.oriented(Image.fromarray(scene((32, 16, 96, 112))), 6)
+    stored.save(tmp_path / "turned.png", exif=exif)
+    for source in (tmp_path / "turned.png", Image.open(tmp_path / "turned.png")):
+        assert standout.detect(source, redness).objects()[0].box == (32, 16, 96, 112)
+    assert main(["objects", str(tmp_path / "turned.png"), "-m", "ft"]) == 0
+    assert json.loads(capsys.readouterr().out)["height"] == 240
+
+
+@pytest.mark.parametrize("tag", range(1, 9))
+def test_a_reduced_decode_is_upright_too(tag):
+    stored, exif = awkward.oriented(Image.open(PHOTO), tag)
+    pixels = read(awkward.jpeg(stored, exif=exif)).pixels(at_least=(140, 90))
+    assert difference(pixels, Image.open(PHOTO).reduce(4)) < 3
+
+
+def test_every_kind_of_source_gives_the_same_pixels():
+    image = photo()
+    locked = image.copy()
+    locked.flags.writeable = False
+    sources = [
+        PHOTO,
+        str(PHOTO),
+        PHOTO.read_bytes(),
+        io.BytesIO(PHOTO.read_bytes()),
+        Image.open(PHOTO),
+        locked,
+        np.asfortranarray(image),
+        image[::-1, :, ::-1].copy()[::-1, :, ::-1],
+        image.astype(">u2") * 257,
+        image / 255,
+        (image / 255).astype(np.float16),
+        np.dstack([image, np.full(image.shape[:2], 255, np.uint8)]),
+    ]
+    for source in sources:
+        assert_array_equal(read(source).pixels(), image)
+    assert [read(source).path for source in sources[:3]] == [PHOTO, PHOTO, None]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (np.full((4, 4), np.nan), "NaN"),
+        (np.full((4, 4), 200.0), "from 0 to 1"),
+        (np.zeros((4, 4), int), "uint8, uint16 or float"),
+        (np.zeros((3, 40, 50), np.uint8), "not an image"),
+        (np.zeros((0, 4), np.uint8), "not an image"),
+        (np.zeros(9, np.uint8), "not an image"),
+        (np.broadcast_to(np.uint8(0), (16000, 16000)), "too many pixels"),
+        (None, "expected a path"),
+        (io.StringIO("text"), "binary file"),
+        ("no such photo.jpg", "no such photo.jpg: No such file"),
+        (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n", "not an image"),
+    ],
+)
+def test_bad_sources_name_the_cause(source, cause):
+    with pytest.raises(standout.ImageError, match=cause):
+        standout.detect(source)
+
+
+def test_pillows_limit_is_left_to_the_host_and_explained(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
+    with pytest.raises(standout.ImageError, match=r"set PIL\.Image\.MAX_IMAGE_PIXELS"):
+        read(PHOTO)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF"])
+def test_damaged_files_are_read_or_refused_but_never_crash(kind):
+    rng = np.random.default_rng(0)
+    whole = awkward.encode(Image.open(PHOTO).resize((48, 32)), kind)
+    refused = 0
+    for trial in range(30):
+        data = bytearray(whole[: rng.integers(1, len(whole))] if trial % 2 else whole)
+        data[rng.integers(len(data))] = rng.integers(256)
+        try:
+            standout.detect(bytes(data), redness)
+        except standout.ImageError:
+            refused += 1
+    assert refused >= 10
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_broken_metadata_is_ignored_as_viewers_do():
+    clean = awkward.jpeg(Image.open(PHOTO))
+    for extra in ({"exif": b"Exif\0\0rubbish"}, {"icc_profile": b"rubbish"}):
+        data = awkward.jpeg(Image.open(PHOTO), **extra)
+        assert_array_equal(read(data).pixels(), read(clean).pixels())
+
+
+def test_a_raw_files_preview_is_not_taken_for_the_photo():
+    data = awkward.encode(Image.open(PHOTO), "TIFF", tiffinfo={ExifTags.Base.NewSubfileType: 1})
+    with pytest.raises(standout.ImageError, match="RAW"):
+        read(data)
+
+
+def test_a_result_does_not_change_with_its_source(tmp_path):
+    image = scene((20, 20, 90, 90))
+    path = save(image, tmp_path / "a.png")
+    results = [standout.detect(source, redness) for source in (image, path)]
+    image[:] = 0
+    path.unlink()
+    for result in (*results, *pickle.loads(pickle.dumps(results))):
+        assert result.cutout().getpixel((50, 50)) == (220, 30, 30, 255)
+
+
+@pytest.mark.parametrize("extension", ["jpg", "png", "webp", "avif", "tif"])
+def test_outputs_carry_no_metadata(extension):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Make] = "Secret camera"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitudeRef] = "N"
+    result = standout.detect(awkward.jpeg(Image.open(PHOTO), exif=exif, comment="Secret"), redness)
+    data = encode(result.crop(size=(64, 64)), extension)
+    assert b"Secret" not in data
+    assert ExifTags.IFD.GPSInfo not in Image.open(io.BytesIO(data)).getexif()
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    (tmp_path / "a.png").write_text("old")
+    with pytest.raises(KeyboardInterrupt), atomic_path(tmp_path / "a.png") as unfinished:
+        unfinished.write_text("half")
+        raise KeyboardInterrupt
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_folders_are_searched_without_hidden_files_or_loops(tmp_path):
+    for name in ("b.JPG", "sub/a.png", "._b.jpg", ".cache/c.png"):
+        save(scene(), tmp_path / name)
+    (tmp_path / "notes.txt").write_text("text")
+    (tmp_path / "unnamed").write_bytes(PHOTO.read_bytes())
+    (tmp_path / "sub" / "up").symlink_to(tmp_path)
+    found = [path.relative_to(tmp_path).as_posix() for path in find_images(tmp_path)]
+    assert found == ["b.JPG", "sub/a.png", "unnamed"]
