@@ -160,6 +160,8 @@ def test_the_map_is_the_sum_of_the_channel_maps(method):
     maps = method.channel_maps(image)
     assert list(maps) == ["lightness", "colour", "edge"]
     assert_allclose(stretch(sum(maps.values())), method(image), atol=1e-6)
+    with pytest.raises(UsageError, match="uint8 RGB"):
+        method.channel_maps(image / 255)
 
 
 def test_each_channel_sees_its_own_kind_of_object():

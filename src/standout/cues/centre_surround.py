@@ -88,6 +88,11 @@ class CentreSurround(Parameters, ABC):
 
     def channel_maps(self, image: RGBImage) -> dict[Channel, Floats]:
         """Return each channel's term of the sum, unscaled, at the working size."""
+        image = np.asarray(image)
+        require(
+            image.dtype == np.uint8 and image.shape[2:] == (3,) and image.size,
+            f"expected a uint8 RGB array, not {image.dtype} of shape {image.shape}",
+        )
         image = resize(image, fitted(size_of(image), self.working_size))
         maps = self._conspicuity(features(image, self.channels, self.edge_blur))
         return dict(zip(self.channels, self._weighted(maps), strict=True))

@@ -42,7 +42,8 @@ def features(image: RGBImage, channels: Iterable[Channel], edge_blur: float) -> 
 
 def edge_intensity(lightness: Floats, blur: float) -> Floats:
     """Return the root of the gradient's length, in a range like that of lightness."""
-    gradient = cv2.magnitude(cv2.Sobel(lightness, -1, 1, 0), cv2.Sobel(lightness, -1, 0, 1)) / 8
+    dx, dy = cv2.Sobel(lightness, -1, 1, 0), cv2.Sobel(lightness, -1, 0, 1)
+    gradient = np.sqrt(dx * dx + dy * dy) / 8  # cv2.magnitude rounds differently from run to run.
     return 10 * np.sqrt(blurred(gradient, blur))
 
 
