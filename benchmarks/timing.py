@@ -14,6 +14,7 @@ from PIL import Image
 from standout.arrays import RGBImage
 
 T = TypeVar("T")
+STANDOUT = Path(sys.executable).with_name("standout")
 
 
 class Row(NamedTuple):

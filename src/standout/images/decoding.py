@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from standout.arrays import Bytes, Size
+from standout.arrays import Bytes
 from standout.images.samples import measurements_to_bytes, with_alpha
 
 MAX_PIXELS = 250_000_000

@@ -14,7 +14,7 @@ Point: TypeAlias = tuple[float, float]
 
 LEAN = 0.3  # The cost of cutting off an object's top, for each unit of its slenderness.
 _WHOLE = 0.1  # The reward for keeping an object whole.
-_HEADROOM = 0.03  # As a share of the window.
+_HEADROOM = 0.02  # As a share of the window.
 
 
 def choose_window(
@@ -65,7 +65,7 @@ def top_costs(rows: Floats) -> Floats:
     upright an object, the likelier it is that its top is a head.
     """
     slenderness = np.count_nonzero(rows, axis=1) ** 2 / rows.sum(axis=1)
-    return LEAN * np.clip(slenderness - 1, 0.3, 3)
+    return LEAN * np.clip(slenderness - 1, 0.3, 2)
 
 
 def window_scores(profiles: Floats, length: int, costs: Floats) -> Floats:
