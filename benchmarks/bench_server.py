@@ -1,0 +1,146 @@
+"""`standout serve` on loopback: throughput beside a batch, latency, and a crowd with bad files."""
+
+import re
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+from PIL import Image
+
+from benchmarks.timing import Row, photos
+from standout import detect_many
+from standout.images import encode
+from standout.jobs import CutoutJob
+
+SIZES = {0.1: (365, 274), 2: (1632, 1224), 12: (4000, 3000), 48: (8000, 6000)}
+THUMBNAIL = "/v1/crop?size=256x256"
+Call = tuple[str, bytes]
+
+
+class Server(NamedTuple):
+    process: psutil.Process
+    port: int
+
+
+@contextmanager
+def serving(*options: str) -> Iterator[Server]:
+    """Run the real command on a free port of the loopback address."""
+    command = [sys.executable, "-m", "standout", "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = process.stderr.readline()
+            address = re.search(r"http://127\.0\.0\.1:(\d+)", line)
+            assert address, line
+            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
+            yield Server(psutil.Process(process.pid), int(address[1]))
+        finally:
+            process.kill()
+            process.wait()
+
+
+def send(server: Server, calls: Sequence[Call], clients: int = 1) -> Counter[int]:
+    """Share the calls among clients that each keep a connection, and count the statuses."""
+    remaining = iter(calls)
+
+    def client(_: int) -> Counter[int]:
+        statuses: Counter[int] = Counter()
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=120)) as connection:
+            for path, body in remaining:
+                connection.request("POST" if path.startswith("/v1") else "GET", path, body)
+                response = connection.getresponse()
+                response.read()
+                statuses[response.status] += 1
+        return statuses
+
+    with ThreadPoolExecutor(clients) as pool:
+        return sum(pool.map(client, range(clients)), Counter())
+
+
+def answer_all(server: Server, calls: Sequence[Call], clients: int = 1) -> float:
+    """Return the milliseconds a call, of which none may fail."""
+    start = time.perf_counter()
+    statuses = send(server, calls, clients)
+    assert statuses == {200: len(calls)}, statuses
+    return 1000 * (time.perf_counter() - start) / len(calls)
+
+
+def cpu_seconds(server: Server) -> float:
+    return time.process_time() + sum(server.process.cpu_times()[:2])
+
+
+def throughput(server: Server, files: list[bytes]) -> Iterator[Row]:
+    """The batch has the files in memory and writes nothing, like the clients."""
+    tasks = {
+        THUMBNAIL: lambda result: encode(result.crop(size=(256, 256)), "jpg"),
+        "/v1/cutout": lambda result: encode(CutoutJob().render(result)[0], "png"),
+    }
+    for path, then in tasks.items():
+        made = detect_many(files, then=then, errors="yield")
+        usable = [file for file, one in zip(files, made, strict=True) if isinstance(one, bytes)]
+        calls, rounds = [(path, file) for file in usable], []
+        for _ in range(3):
+            clocks = [(time.perf_counter(), cpu_seconds(server))]
+            answer_all(server, calls, clients=8)
+            clocks.append((time.perf_counter(), cpu_seconds(server)))
+            list(detect_many(usable, then=then))
+            clocks.append((time.perf_counter(), cpu_seconds(server)))
+            rounds.append(1000 * np.diff(clocks, axis=0) / len(usable))
+        for clock, (ours, batch) in zip(("time", "CPU time"), np.median(rounds, 0).T, strict=True):
+            yield Row(f"8 clients, {path}: {clock} a photo", ours, peer="detect_many", theirs=batch)
+
+
+def latency(server: Server, enlarged: dict[float, bytes]) -> Iterator[Row]:
+    for path in (THUMBNAIL, "/v1/cutout"):
+        for megapixels, file in enlarged.items():
+            times = [answer_all(server, [(path, file)]) for _ in range(3 if megapixels > 2 else 9)]
+            yield Row(f"One client, {path}, {megapixels} MP JPEG", statistics.median(times))
+
+
+def crowd(server: Server, files: list[bytes], enlarged: dict[float, bytes]) -> Iterator[Row]:
+    """64 clients; two calls in five are bad, and a few are large."""
+    rng = np.random.default_rng(0)
+    too_many_pixels = encode(Image.new("1", (12_000, 12_000)), "png")
+    bad = [b"", b"not a photo", rng.bytes(200_000), files[0][:3000], too_many_pixels]
+    paths = ["/v1/map", "/v1/mask", "/v1/cutout", THUMBNAIL, "/v1/objects"]
+    calls = [(paths[i % 5], files[i % len(files)]) for i in range(300)]
+    calls += [(paths[i // 5 % 5], bad[i % 5]) for i in range(200)]
+    calls += [("/v1/cutout", enlarged[size]) for size in (12, 12, 12, 12, 48, 48)]
+    calls += [(THUMBNAIL, bytes(51_000_000))] * 4
+    calls = [calls[i] for i in rng.permutation(len(calls))]
+
+    idle = server.process.memory_info().rss / 1e6
+    peak, health = idle, []
+    with ThreadPoolExecutor(1) as pool:
+        load = pool.submit(send, server, calls, 64)
+        while not load.done():
+            health.append(answer_all(server, [("/health", b"")]))
+            peak = max(peak, server.process.memory_info().rss / 1e6)
+            time.sleep(0.02)
+    statuses = load.result()
+    for status in sorted({*statuses, 500}):
+        yield Row(f"64 clients, {len(calls)} mixed calls: status {status}", statuses[status], "")
+    yield Row("64 clients: /health, median", statistics.median(health))
+    yield Row("64 clients: /health, slowest", max(health))
+    yield Row("Memory before the 64 clients", idle, "MB")
+    yield Row("Peak memory with them, two 48 MP cut-outs included", peak, "MB")
+
+
+def rows(data: Path) -> Iterator[Row]:
+    files = [path.read_bytes() for path in sorted((data / "ECSSD" / "images").iterdir())[::10]]
+    photo = Image.fromarray(photos(data, 2)[1])
+    enlarged = {name: encode(photo.resize(size), "jpg") for name, size in SIZES.items()}
+    with serving() as server:
+        yield from throughput(server, files)
+        yield from crowd(server, files, enlarged)
+        yield from latency(server, enlarged)

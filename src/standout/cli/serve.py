@@ -1,0 +1,59 @@
+"""`standout serve`."""
+
+import math
+import socket
+from contextlib import suppress
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from standout.cli.common import MethodOptions, Workers, prepare_process, report
+from standout.errors import needs_extra, require
+from standout.server.limits import MEGA, Limits
+
+
+def serve(
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    workers: Workers = None,
+    allow_origin: tuple[str, ...] = (),
+    access_log: bool = False,
+    chosen: MethodOptions = MethodOptions(),  # noqa: B008  (frozen)
+    limits: Annotated[Limits, Parameter(name="*", group="Limits")] = Limits(),  # noqa: B008
+) -> None:
+    """Serve an HTTP API, and a page to try every method on your own photo.
+
+    Args:
+        host: The address to listen on. There is no authentication: whoever reaches it can use it.
+        port: The port to listen on; 0 takes any free one.
+        allow_origin: A site, such as https://example.com, whose pages may call the API.
+        access_log: Print a line for each request.
+    """
+    require(0 <= port <= 65535, f"--port must be from 0 to 65535, not {port}")
+    prepare_process()
+    with needs_extra("serve"):
+        import uvicorn
+
+        from standout.server.app import create_app
+    import numpy as np
+    from PIL import Image
+
+    from standout.detection import detect
+
+    # Pillow refuses at twice this. It also covers what opening a file decodes, such as an icon.
+    largest = max(limits.max_megapixels, limits.max_output_megapixels) * MEGA
+    Image.MAX_IMAGE_PIXELS = math.ceil(largest / 2)
+    method = chosen.build()
+    app = create_app(
+        limits, name=chosen.method, method=method, workers=workers, origins=allow_origin
+    )
+    detect(np.eye(32), method)  # A model that cannot be loaded fails now, not in a request.
+
+    family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    with socket.create_server((host, port), family=family) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Connections inherit it.
+        config = uvicorn.Config(app, log_level="info" if access_log else "warning")
+        report(f"serving on http://{name}:{listener.getsockname()[1]} (Ctrl+C stops it)")
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])

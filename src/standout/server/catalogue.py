@@ -1,0 +1,102 @@
+"""The methods that a request may choose, and how far it may change them.
+
+Nothing here knows what a parameter means, so the rule holds for any method: its defaults are
+affordable, its cost grows as a low power of its numbers, and so nearby settings are affordable.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from standout.arrays import Method
+from standout.errors import require
+from standout.methods import METHODS, get_method
+from standout.parameters import configure, list_parameters, read_settings
+
+RESERVED = ("model", "preset", "device", "threads")
+SWITCH = 1.5  # The factor of another choice, or of true for false.
+LEAP = 3  # The least factor of a change to or from 0 or none, which has no ratio.
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Every method at its defaults, but for the server's own, which its operator configures."""
+
+    default_name: str
+    default: Method
+    max_change: float
+
+    def choose(self, name: str, pairs: Iterable[str]) -> Method:
+        """Return the named method with a request's NAME=VALUE settings, if they are allowed."""
+        base, settings = self._base(name), read_settings(pairs)
+        if not settings:
+            return base
+        allowed = open_parameters(base)
+        for given in settings:
+            require(
+                given.replace("-", "_") in allowed,
+                f"a request cannot set {given!r}; for {name} it can set {', '.join(allowed)}",
+            )
+        method = configure(base, settings)
+        factors = change_factors(base, method)
+        total = math.prod(factors.values())
+        parts = ", ".join(f"{key} by {factor:.3g}" for key, factor in factors.items())
+        require(
+            total <= self.max_change * (1 + 1e-9),
+            f"the settings change {name} by a factor of {total:.3g} ({parts}), "
+            f"and the limit is {self.max_change:g}; stay nearer the defaults",
+        )
+        return method
+
+    def describe(self) -> list[dict[str, Any]]:
+        """Return the methods as JSON data. This imports them all."""
+        return [
+            {
+                "name": name,
+                "summary": row.summary,
+                "default": name == self.default_name,
+                "parameters": open_parameters(self._base(name)),
+            }
+            for name, row in METHODS.items()
+        ]
+
+    def _base(self, name: str) -> Method:
+        return self.default if name == self.default_name else get_method(name)
+
+
+def open_parameters(method: Method) -> dict[str, dict[str, Any]]:
+    """Return what a request may set: nothing about the machine, and no text, as in a path."""
+    return {
+        name: {"default": value, "accepts": accepts}
+        for name, value, accepts in list_parameters(method)
+        if name.rpartition(".")[2] not in RESERVED and not re.search(r"\btext\b", accepts)
+    }
+
+
+def change_factors(base: Method, method: Method) -> dict[str, float]:
+    """Return the factor of each changed parameter. A smaller working size is free."""
+    pairs: Any = zip(list_parameters(base), list_parameters(method), strict=True)
+    return {
+        name: factor(old, new)
+        for (name, old, _), (_, new, _) in pairs
+        if new != old and not (name == "working_size" and new < old)
+    }
+
+
+def factor(old: Any, new: Any) -> float:
+    """Return how far a value has moved, up or down: 1 for not at all, 2 for double or half."""
+    if new == old:
+        return 1
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        # Each item is measured against the old one nearest to it; the farthest counts.
+        farthest = max(min(factor(was, item) for was in old) for item in new)
+        return farthest * max(1, len(new) / len(old))
+    if isinstance(old, tuple) or isinstance(new, tuple):
+        return math.inf
+    if isinstance(old, bool | str) or isinstance(new, bool | str):
+        return SWITCH
+    if not old or not new:
+        return max(LEAP, abs(new or 0))
+    return max(abs(new / old), abs(old / new))

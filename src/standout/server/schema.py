@@ -1,0 +1,68 @@
+"""What the OpenAPI document says of bodies and answers."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from standout.images import FORMATS
+from standout.server.answers import media_type
+
+Box = tuple[int, int, int, int]
+_BOX = "Left, top, right and bottom, in upright pixels."
+
+
+class Error(BaseModel):
+    """Why there is no answer."""
+
+    detail: str
+
+
+class Object(BaseModel):
+    """One connected part of the mask."""
+
+    box: Box = Field(description=_BOX)
+    area: float = Field(description="Its share of the photo.")
+    score: float = Field(description="From 0 to 1.")
+
+
+class Objects(BaseModel):
+    """What was found, most salient first."""
+
+    width: int
+    height: int
+    objects: list[Object]
+    focal_point: tuple[float, float] = Field(description="X and Y, from 0 to 1.")
+    confidence: float = Field(description="From 0 to 1; 0 if nothing is salient.")
+
+
+class Crops(BaseModel):
+    """The window of each size and aspect, under the text that asked for it."""
+
+    width: int
+    height: int
+    crops: dict[str, Box] = Field(description=_BOX)
+
+
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+UPLOAD = {
+    "requestBody": {
+        "description": "The photo's file, as it is.",
+        "required": True,
+        "content": {"application/octet-stream": _FILE},
+    }
+}
+PICTURE = {"description": "The picture.", "content": {media_type(name): _FILE for name in FORMATS}}
+ERRORS: dict[int | str, dict[str, Any]] = {
+    status: {
+        "description": description,
+        "content": {"application/json": {"schema": Error.model_json_schema()}},
+    }
+    for status, description in {
+        400: "An option is unknown, wrong or over its limit.",
+        408: "The upload was too slow.",
+        413: "The file or the photo is too large.",
+        415: "The body is not a picture that can be read.",
+        422: "The picture cannot be made, as when nothing is salient to cut out.",
+        503: "The server is busy; try again after Retry-After seconds.",
+    }.items()
+}
