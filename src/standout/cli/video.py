@@ -1,0 +1,76 @@
+"""The command for video."""
+
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from standout.cli.common import MethodOptions, Output, prepare_process, progress
+from standout.errors import ImageError, require
+from standout.jobs import read_aspect, read_size
+
+_METHOD = MethodOptions()
+
+
+def video(
+    source: Annotated[str, Parameter(name="INPUT")],
+    /,
+    *,
+    output: Output,
+    render: Literal["map", "mask", "overlay", "cutout", "crop"],
+    size: str | None = None,
+    aspect: str | None = None,
+    background: str | None = None,
+    threshold: float | None = None,
+    fps: float | None = None,
+    format: Literal["mp4", "mov", "mkv", "webm"] | None = None,
+    workers: int | None = None,
+    method: MethodOptions = _METHOD,
+) -> None:
+    """Follow the subject through a video, keeping its timing and sound.
+
+    Args:
+        source: A video file, a folder of frames, or - for standard input.
+        output: A .mp4, .mov, .mkv or .webm file, a folder for one PNG a frame, or -.
+        render: What to make of each frame.
+        size: The exact size of a crop, such as 1080x1920.
+        aspect: The shape of a crop, such as 9:16, at the video's own resolution.
+        background: A colour behind a cut-out, such as white or '#00ff00'. An .mp4 needs one.
+        threshold: Cut a mask at this level, from 0 to 1, instead of at one chosen for each frame.
+        fps: Frames a second of a folder of frames; 25 by default.
+        format: The format on standard output; mp4 by default.
+        workers: Frames worked on at once; one a core by default, up to 8.
+    """
+    require(output == "-" or not format, "--format is for -o -; a file's extension says its format")
+    require(output != "-" or not sys.stdout.isatty(), "standard output is a terminal; redirect it")
+    prepare_process()
+    from standout.video import render_video
+
+    # Video files are not read or written in order, so the streams go through temporary ones.
+    with TemporaryDirectory() as folder:
+        given, made = Path(folder, "input"), Path(folder, f"output.{format or 'mp4'}")
+        if source == "-":
+            with given.open("wb") as file:
+                shutil.copyfileobj(sys.stdin.buffer, file)
+        try:
+            render_video(
+                given if source == "-" else source,
+                made if output == "-" else output,
+                render,
+                method.build(),
+                size=None if size is None else read_size(size),
+                aspect=None if aspect is None else read_aspect(aspect),
+                background=background,
+                threshold=threshold,
+                fps=fps,
+                workers=workers,
+                progress=progress,
+            )
+        except ImageError as error:
+            raise ImageError(str(error).replace(str(given), "<stdin>")) from error
+        if output == "-":
+            with made.open("rb") as finished:
+                shutil.copyfileobj(finished, sys.stdout.buffer)

@@ -1,0 +1,85 @@
+"""A crop that follows the subject as a camera operator would."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from standout.arrays import Floats, Size
+from standout.subject.box import Box
+from standout.video.clips import DEFAULT_FPS, frame_rate
+from standout.video.frames import FrameResult
+
+GLANCE = 0.3  # Seconds for which the subject may seem to be elsewhere, and be ignored.
+SLACK = 0.1  # The share of the window by which the subject may stray before the camera moves.
+EASE = 0.25  # The standard deviation, in seconds, of the Gaussian that softens every move.
+
+
+def follow(
+    results: Iterable[FrameResult], aspect: float, fps: float = DEFAULT_FPS
+) -> Iterator[Box]:
+    """Yield each frame's window of a width / height aspect, on a smooth path that jumps at cuts.
+
+    A shot's windows come once it has ended. Until then, two numbers a frame are kept.
+    """
+    fps = float(frame_rate(fps))
+    corners: list[tuple[float, float]] = []
+    window, size = Box(0, 0, 0, 0), (0, 0)
+    for result in results:
+        if result.starts_shot and corners:
+            yield from _windows(corners, window, size, fps)
+            corners = []
+        window, size = result.crop_box(aspect), result.size
+        corners.append(window[:2] if result.objects() else (np.nan, np.nan))
+    if corners:
+        yield from _windows(corners, window, size, fps)
+
+
+def steady_path(wanted: Floats, slack: float, fps: float) -> Floats:
+    """Return a calm path along the wanted positions, of which some may be NaN, but not all."""
+    known = np.flatnonzero(~np.isnan(wanted))
+    path = np.interp(np.arange(len(wanted)), known, wanted[known])
+    return ease(hold_still(ignore_glances(path, round(GLANCE * fps)), slack), EASE * fps)
+
+
+def ignore_glances(path: Floats, frames: int) -> Floats:
+    """Return the running median, which drops short detours and leaves a steady move alone."""
+    windows = sliding_window_view(np.pad(path, frames, mode="edge"), 2 * frames + 1)
+    return np.array([np.median(window) for window in windows])
+
+
+def hold_still(path: Floats, slack: float) -> Floats:
+    """Move only when dragged by a rope of length `slack`; both ways in time, so without lag."""
+
+    def dragged(positions: Floats, start: float) -> Floats:
+        places = accumulate(
+            positions, lambda at, to: min(max(at, to - slack), to + slack), initial=start
+        )
+        return np.fromiter(places, float)[1:]
+
+    forwards = dragged(path, float(np.median(path)))
+    return (forwards + dragged(path[::-1], forwards[-1])[::-1]) / 2
+
+
+def ease(path: Floats, sigma: float) -> Floats:
+    """Smooth the path. A move that is under way at either end keeps its speed."""
+    reach = round(3 * sigma)
+    longer = np.pad(path, reach, mode="reflect", reflect_type="odd")
+    return np.convolve(longer, cv2.getGaussianKernel(2 * reach + 1, sigma).ravel(), "valid")
+
+
+def _windows(
+    corners: list[tuple[float, float]], window: Box, size: Size, fps: float
+) -> Iterator[Box]:
+    """Place a window of one size in each frame of a shot. In an empty shot it stays as it is."""
+    wanted = np.array(corners, float)
+    if np.isnan(wanted).all():
+        wanted[:] = window[:2]
+    lefts, tops = (
+        np.rint(steady_path(along, SLACK * length, fps).round(6)).clip(0, side - length).astype(int)
+        for along, length, side in zip(wanted.T, (window.width, window.height), size, strict=True)
+    )
+    for left, top in zip(map(int, lefts), map(int, tops), strict=True):
+        yield Box(left, top, left + window.width, top + window.height)

@@ -1,0 +1,101 @@
+"""What two neighbouring frames tell: where pixels go, what moves by itself, and any cut."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from standout.arrays import Array, Floats, RGBImage, Size
+from standout.vision.scaling import fitted, resize, size_of
+
+FLOW_SIDE = 320
+MISMATCH = 12.0  # The change of colour along the flow, in levels, that halves the trust in it.
+CUT = 0.7  # The share of the frames' contrast that the flow leaves unexplained at a cut.
+SLOW = 0.5  # The speed that tells nothing even in a perfect flow, in its pixels a frame.
+NOISE = 5.0  # What adds to that speed, in medians of what the camera does not explain.
+_GRAIN = 2.0  # Levels by which flat frames may differ without a cut.
+_LEAST_SIDE = 48  # The flow's patches need room at every level of its pyramid.
+_SAMPLES = np.s_[4::8, 4::8]
+
+
+@dataclass(frozen=True)
+class Link:
+    """How a frame relates to one neighbour."""
+
+    places: Floats
+    """(height, width, 2) at the map's size: the (x, y) of each pixel in the neighbour."""
+    trust: Floats
+    """(height, width) at the map's size: how well the colours there agree, from 0 to 1."""
+    own_motion: Floats
+    """(height, width, 2) at the flow's size: the flow, less the camera's part."""
+
+
+def flow_image(image: RGBImage) -> RGBImage:
+    """Return the frame at the size that flow is measured at."""
+    width, height = fitted(size_of(image), FLOW_SIDE)
+    return resize(image, (max(width, _LEAST_SIDE), max(height, _LEAST_SIDE)))
+
+
+def link(frame: RGBImage, neighbour: RGBImage, map_size: Size) -> Link | None:
+    """Relate two flow images; return None if there is a cut between them."""
+    flow = optical_flow(frame, neighbour)
+    places = grid(size_of(flow)) + flow
+    mismatch = cv2.absdiff(frame, fetch(neighbour, places, cv2.BORDER_REPLICATE))
+    mismatch = cv2.blur(cv2.transform(mismatch, np.full((1, 3), 1 / 3)), (3, 3)).astype(np.float32)
+    if mismatch.mean() > CUT * (contrast(frame) + contrast(neighbour)) / 2 + _GRAIN:
+        return None
+    trust = 1 / (1 + np.square(mismatch / MISMATCH))
+    stretched = cv2.transform(resize(flow, map_size), np.diag(np.divide(map_size, size_of(flow))))
+    return Link(grid(map_size) + stretched, resize(trust, map_size), without_camera(places))
+
+
+def optical_flow(frame: RGBImage, neighbour: RGBImage) -> Floats:
+    """Return each pixel's (x, y) step to the neighbour, by DIS [Kroeger et al. 2016]."""
+    search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+    search.setFinestScale(1)
+    first, second = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (frame, neighbour))
+    return search.calc(first, second, None)  # type: ignore[call-overload]
+
+
+def without_camera(places: Floats) -> Floats:
+    """Return what is left of each pixel's step once a homography explains the larger half."""
+    here = grid(size_of(places))
+    samples = (points[_SAMPLES].reshape(-1, 2) for points in (here, places))
+    camera, _ = cv2.findHomography(next(samples), next(samples), cv2.LMEDS, maxIters=50)
+    if camera is None:
+        return np.zeros_like(places)
+    return places - cv2.perspectiveTransform(here, camera)
+
+
+def moving(back: Link | None, ahead: Link | None, map_size: Size) -> Floats:
+    """Return how surely each pixel moves by itself, from 0 to 1.
+
+    True motion is opposite towards the two neighbours, and the flow's errors seldom are.
+    """
+    if back and ahead:
+        velocity: Array = cv2.addWeighted(ahead.own_motion, 0.5, back.own_motion, -0.5, 0)
+    elif only := back or ahead:
+        velocity = only.own_motion
+    else:
+        return np.zeros(map_size[::-1], np.float32)
+    speed = cv2.magnitude(*cv2.split(velocity))
+    signal = np.square(speed / (SLOW + NOISE * float(np.median(speed[_SAMPLES]))))
+    return resize(signal / (1 + signal), map_size)
+
+
+def contrast(image: RGBImage) -> float:
+    """Return the mean distance, in levels, of the pixels from their mean colour."""
+    samples = image[_SAMPLES].reshape(-1, 3)
+    return float(np.abs(samples - samples.mean(axis=0)).mean())
+
+
+def fetch(array: Array, places: Floats, border: int = cv2.BORDER_CONSTANT) -> Array:
+    """Return the array's values at the places; by default, zero outside it."""
+    return cv2.remap(array, places, None, cv2.INTER_LINEAR, borderMode=border)
+
+
+@lru_cache(maxsize=4)
+def grid(size: Size) -> Floats:
+    """Return the (x, y) of each pixel."""
+    return np.dstack(np.meshgrid(*(np.arange(side, dtype=np.float32) for side in size)))

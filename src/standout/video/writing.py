@@ -1,0 +1,102 @@
+"""From pictures and their times to a video file, whole or not at all."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from heapq import merge
+from itertools import chain
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
+from PIL.Image import Image
+
+from standout.arrays import Size
+from standout.errors import ImageError
+from standout.images import atomic_path, flatten
+from standout.video.clips import Clip, Stamp
+from standout.video.formats import H264, Codec, choose_format
+from standout.video.reading import VideoFile
+from standout.video.sound import sound_packets
+
+_RGB, _BT709 = 0, 1  # FFmpeg's codes for colour matrices.
+_LAYOUTS = {"L": "gray", "RGB": "rgb24", "RGBA": "rgba"}
+
+
+def write_video(
+    pictures: Iterable[tuple[Image, Stamp]], clip: Clip, path: Path, alpha: bool
+) -> int:
+    """Write the pictures with the clip's timing and sound; return how many there were."""
+    kind, codec = choose_format(path, alpha)
+    options = {"movflags": "+faststart"} if kind.muxer in ("mp4", "mov") else {}
+    try:
+        with (
+            atomic_path(path.absolute()) as unfinished,
+            av.open(unfinished, "w", kind.muxer, container_options=options) as output,
+        ):
+            encoder = _Encoder(output, codec, clip, alpha)
+            packets = encoder.packets(pictures)
+            if isinstance(clip, VideoFile):
+                packets = merge(packets, sound_packets(clip.path, output, kind), key=itemgetter(0))
+            for _, packet in packets:
+                output.mux(packet)
+    except av.FFmpegError as error:
+        raise OSError(f"cannot write {path}: {error.strerror}") from error
+    return encoder.count
+
+
+class _Encoder:
+    """One video stream in BT.709, of the first picture's size."""
+
+    def __init__(self, output: OutputContainer, codec: Codec, clip: Clip, alpha: bool) -> None:
+        self._codec, self._clip, self._alpha, self.count = codec, clip, alpha, 0
+        rate = clip.rate.limit_denominator(1001) or clip.rate
+        self._stream: Any = output.add_stream(codec.name, rate, codec.options, time_base=clip.tick)
+        self._reformatter = VideoReformatter()
+
+    def packets(self, pictures: Iterable[tuple[Image, Stamp]]) -> Iterator[tuple[Fraction, Any]]:
+        """Yield the encoded pictures with their times."""
+        durations = {}
+        for picture in chain(pictures, [None]):
+            if picture:
+                durations[picture[1].start] = picture[1].duration
+            for packet in self._stream.encode(picture and self._frame(*picture)):
+                packet.duration = durations.pop(packet.pts, 0)
+                yield packet.pts * packet.time_base, packet
+
+    def _frame(self, image: Image, stamp: Stamp) -> av.VideoFrame:
+        stream = self._stream
+        if not self.count:
+            self._set_up(image.size)
+        if image.size != (stream.width, stream.height):
+            raise ImageError(
+                f"{self._clip.path}: frame {stamp.stem} differs in size from those before it; "
+                "write to a folder instead"
+            )
+        self.count += 1
+        image = flatten(image) if image.mode == "RGBA" and not self._alpha else image
+        frame = self._reformatter.reformat(
+            av.VideoFrame.from_ndarray(np.asarray(image), _LAYOUTS[image.mode]),
+            format=stream.pix_fmt,
+            dst_colorspace=None if stream.colorspace == _RGB else Colorspace.ITU709,
+            src_color_range=ColorRange.JPEG,
+            dst_color_range=stream.color_range,
+        )
+        frame.pts, frame.time_base = stamp.start, self._clip.tick
+        frame.color_trc, frame.color_primaries = stream.color_trc, stream.color_primaries
+        return frame
+
+    def _set_up(self, size: Size) -> None:
+        stream = self._stream
+        stream.width, stream.height = size
+        # H.264 can halve the resolution of colour only if both sides are even.
+        odd = self._codec is H264 and (size[0] % 2 or size[1] % 2)
+        stream.pix_fmt = "yuv444p" if odd else self._codec.pixels
+        rgb = stream.format.is_rgb
+        stream.colorspace = _RGB if rgb else _BT709
+        stream.color_range = ColorRange.JPEG if rgb else ColorRange.MPEG
+        stream.color_trc, stream.color_primaries = ColorTrc.BT709, ColorPrimaries.BT709
+        stream.thread_type = "AUTO"
