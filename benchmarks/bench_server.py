@@ -138,9 +138,10 @@ def crowd(server: Server, files: list[bytes], enlarged: dict[float, bytes]) -> I
 
 def rows(data: Path) -> Iterator[Row]:
     files = [path.read_bytes() for path in sorted((data / "ECSSD" / "images").iterdir())[::10]]
-    photo = Image.fromarray(photos(data, 2)[1])
-    enlarged = {name: encode(photo.resize(size), "jpg") for name, size in SIZES.items()}
     with serving() as server:
+        # First, since large pictures change how a process's allocator treats small ones.
         yield from throughput(server, files)
+        photo = Image.fromarray(photos(data, 2)[1])
+        enlarged = {name: encode(photo.resize(size), "jpg") for name, size in SIZES.items()}
         yield from crowd(server, files, enlarged)
         yield from latency(server, enlarged)

@@ -108,6 +108,7 @@ def test_every_format_is_written(client, path, extension):
         ("map?model=net.onnx", "unknown option 'model'"),
         ("objects?format=png", "unknown option 'format'"),
         ("map?overlay=perhaps", "overlay cannot be 'perhaps'"),
+        ("map?method=ft&method=ac", "only once"),
         ("map?method=nope", "the methods are neural"),
         ("map?set=sigma", "NAME=VALUE"),
         ("map?set=model=net.onnx", "cannot set 'model'"),

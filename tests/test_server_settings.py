@@ -46,7 +46,7 @@ CATALOGUE = Catalogue("newcomer", Newcomer(), max_change=3)
         ("step=0.2 inner.rounds=20", "step=0.2 inner.rounds=21"),
         ("exact=true inner.rounds=5", "exact=true inner.rounds=4"),
         ("passes=3", "passes=4"),
-        ("cap=none", "cap=none exact=true"),
+        ("cap=36", "cap=none"),
         ("step=0", "step=0 cap=13"),
         ("scales=120", "scales=10,121"),
         ("scales=4", "scales=3"),

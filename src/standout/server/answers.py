@@ -1,20 +1,18 @@
-"""From a photo to the response about it. This is what the workers run."""
+"""The two kinds of answer: a picture, or JSON."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from starlette.responses import JSONResponse, Response
 
-from standout.arrays import Method, Size
-from standout.detection import WORKING_SIZE, Result, detect
+from standout.arrays import Size
+from standout.detection import Result
 from standout.errors import require
-from standout.images import Photo, encode, format_of
+from standout.images import encode, format_of
 from standout.jobs import Encoding, Job
 from standout.server.limits import Limits
 from standout.server.sizes import output_pixels
-from standout.vision.scaling import fitted
 
 
 @dataclass(frozen=True)
@@ -60,22 +58,3 @@ class Facts:
 def media_type(extension: str) -> str:
     """Return the media type of a format that can be written."""
     return f"image/{format_of(extension).lower()}"
-
-
-def respond(photo: Photo, method: Method, answer: Picture | Facts) -> Response:
-    """Return the answer, with the milliseconds of each step in its Server-Timing header."""
-    start = time.perf_counter()
-    # The photo keeps these pixels, so the method's time is its own.
-    photo.pixels(at_least=fitted(photo.size, getattr(method, "working_size", WORKING_SIZE)))
-    decoded = time.perf_counter()
-    result = detect(photo, method)
-    detected = time.perf_counter()
-    response = answer(result)
-    steps = {
-        "decode": decoded - start,
-        "detect": detected - decoded,
-        "render": time.perf_counter() - detected,
-    }
-    timings = (f"{step};dur={1000 * seconds:.1f}" for step, seconds in steps.items())
-    response.headers["Server-Timing"] = ", ".join(timings)
-    return response

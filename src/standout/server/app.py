@@ -4,26 +4,24 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import FastAPI, Query, Request
-from fastapi.exceptions import RequestValidationError
+from fastapi import FastAPI, Request
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 
 from standout.arrays import Method
 from standout.errors import ImageError, NothingSalient, UsageError, require
-from standout.images import Photo
 from standout.jobs import CropJob, CutoutJob, Encoding, Job, MapJob, MaskJob, describe
 from standout.methods import DEFAULT, get_method
 from standout.server import schema
-from standout.server.answers import Facts, Picture, respond
+from standout.server.answers import Facts, Picture
 from standout.server.catalogue import Catalogue
 from standout.server.limits import MAX_WINDOWS, Limits, Refusal
-from standout.server.queries import options_of, query_model
-from standout.server.sizes import open_upload
-from standout.server.traffic import Paced, Traffic, linger
+from standout.server.queries import Query
+from standout.server.service import Service
+from standout.server.traffic import Traffic, linger
 from standout.threads import available_cores
 
 JOBS: dict[str, type[Job]] = {"map": MapJob, "mask": MaskJob, "cutout": CutoutJob, "crop": CropJob}
@@ -57,7 +55,7 @@ def create_app(
     )
     catalogue = Catalogue(name, method or get_method(name), limits.max_change)
     app.state.traffic = traffic = Traffic(limits, workers or available_cores())
-    _add_photo_routes(app, _Service(catalogue, traffic))
+    _add_photo_routes(app, catalogue, traffic)
 
     @app.get("/v1/methods", operation_id="methods")
     def methods() -> list[dict[str, Any]]:
@@ -74,7 +72,7 @@ def create_app(
         return FileResponse(PAGE / "index.html", headers={"Content-Security-Policy": _POLICY})
 
     app.mount("/page", StaticFiles(directory=PAGE))
-    for kind in (Refusal, RequestValidationError, *_STATUSES):
+    for kind in (Refusal, *_STATUSES):
         app.add_exception_handler(kind, _explain)
     if origins:
         app.add_middleware(
@@ -86,36 +84,9 @@ def create_app(
     return app
 
 
-class _Service:
-    """Takes one request from its upload to its answer."""
+def _add_photo_routes(app: FastAPI, catalogue: Catalogue, traffic: Traffic) -> None:
+    service = Service(catalogue, traffic)
 
-    def __init__(self, catalogue: Catalogue, traffic: Traffic) -> None:
-        self.catalogue, self.traffic = catalogue, traffic
-        self._warm: set[str] = set()
-
-    async def __call__(self, request: Request, query: Any, answer: Picture | Facts) -> Response:
-        async with self.traffic.admit(request) as data:
-            photo, method, pixels = await self.traffic.check(
-                partial(self._prepare, data, query, answer)
-            )
-            first_use = query.method not in self._warm
-            response = await self.traffic.work(
-                request, pixels, partial(respond, photo, method, answer)
-            )
-        self._warm.add(query.method)
-        if first_use:
-            response.headers["Server-Timing"] += ", first-use"
-        return Paced(response, self.traffic)
-
-    def _prepare(
-        self, data: bytes, query: Any, answer: Picture | Facts
-    ) -> tuple[Photo, Method, int]:
-        method = self.catalogue.choose(query.method, query.set)
-        photo, size = open_upload(data, self.traffic.limits)
-        return photo, method, max(photo.pixel_count, answer.pixels(size))
-
-
-def _add_photo_routes(app: FastAPI, service: _Service) -> None:
     def add(
         path: str,
         summary: str | None,
@@ -124,21 +95,21 @@ def _add_photo_routes(app: FastAPI, service: _Service) -> None:
         success: dict[str, Any],
     ) -> None:
         """Add a route whose query spells the `kinds`, from which its `answer` is made."""
-        model = query_model(service.catalogue.default_name, *kinds)
+        query = Query(catalogue.default_name, *kinds)
 
-        async def route(request: Request, query: Annotated[model, Query()]) -> Response:  # type: ignore[valid-type]
-            return await service(request, query, answer(*(options_of(k, query) for k in kinds)))
-
-        app.post(
+        @app.post(
             f"/v1/{path}",
             summary=summary,
             operation_id=path.replace("/", "_"),
-            openapi_extra=schema.UPLOAD,
+            openapi_extra={"parameters": query.parameters(), "requestBody": schema.UPLOAD},
             response_class=JSONResponse if "model" in success else Response,
             responses={200: success, **schema.ERRORS},
-        )(route)
+        )
+        async def route(request: Request) -> Response:
+            name, settings, options = query.read(request.query_params)
+            return await service.answer(request, name, settings, answer(*options))
 
-    picture = partial(Picture, limits=service.traffic.limits)
+    picture = partial(Picture, limits=traffic.limits)
     for path, kind in JOBS.items():
         add(path, kind.__doc__, [kind, Encoding], picture, schema.PICTURE)
     add("crop/boxes", schema.Crops.__doc__, [CropJob], _boxes, {"model": schema.Crops})
@@ -152,9 +123,7 @@ def _boxes(job: CropJob) -> Facts:
 
 async def _explain(request: Request, error: Exception) -> Response:
     """Answer an error with one sentence, as JSON, so that whatever it quotes stays text."""
-    if isinstance(error, RequestValidationError):
-        status, detail = 400, "; ".join(map(_query_problem, error.errors()))
-    elif isinstance(error, Refusal):
+    if isinstance(error, Refusal):
         status, detail = error.status, str(error)
     else:
         status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
@@ -163,10 +132,3 @@ async def _explain(request: Request, error: Exception) -> Response:
     headers = {"X-Content-Type-Options": "nosniff"}
     headers |= {503: {"Retry-After": "1"}, 408: {"Connection": "close"}}.get(status, {})
     return JSONResponse({"detail": detail}, status, headers)
-
-
-def _query_problem(problem: dict[str, Any]) -> str:
-    name = problem["loc"][1]
-    if problem["type"] == "extra_forbidden":
-        return f"unknown option {name!r}; /openapi.json lists the options"
-    return f"{name} cannot be {problem['input']!r}: {problem['msg'].lower()}"

@@ -17,7 +17,7 @@ from standout.parameters import configure, list_parameters, read_settings
 
 RESERVED = ("model", "preset", "device", "threads")
 SWITCH = 1.5  # The factor of another choice, or of true for false.
-LEAP = 3  # The least factor of a change to or from 0 or none, which has no ratio.
+LEAP = 3  # The least factor of a change to or from 0, which has no ratio.
 
 
 @dataclass(frozen=True)
@@ -93,10 +93,10 @@ def factor(old: Any, new: Any) -> float:
         # Each item is measured against the old one nearest to it; the farthest counts.
         farthest = max(min(factor(was, item) for was in old) for item in new)
         return farthest * max(1, len(new) / len(old))
-    if isinstance(old, tuple) or isinstance(new, tuple):
-        return math.inf
+    if old is None or new is None:
+        return math.inf  # None tends to mean no bound, which has no ratio to a bound.
     if isinstance(old, bool | str) or isinstance(new, bool | str):
         return SWITCH
-    if not old or not new:
-        return max(LEAP, abs(new or 0))
+    if old == 0 or new == 0:
+        return max(LEAP, abs(new))
     return max(abs(new / old), abs(old / new))

@@ -45,11 +45,9 @@ class Crops(BaseModel):
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}
 UPLOAD = {
-    "requestBody": {
-        "description": "The photo's file, as it is.",
-        "required": True,
-        "content": {"application/octet-stream": _FILE},
-    }
+    "description": "The photo's file, as it is.",
+    "required": True,
+    "content": {"application/octet-stream": _FILE},
 }
 PICTURE = {"description": "The picture.", "content": {media_type(name): _FILE for name in FORMATS}}
 ERRORS: dict[int | str, dict[str, Any]] = {

@@ -5,6 +5,7 @@ Everything here runs on the event loop, so the counts need no locks.
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -66,8 +67,8 @@ class Traffic:
         self.uploads = Budget("uploads", limits.mb_in_flight * MEGA)
         self.pixels = Budget("pixels", limits.megapixels_in_flight * MEGA)
         self.answers = Budget("answers that are not collected", limits.mb_in_flight * MEGA)
-        self._workers = anyio.CapacityLimiter(workers)
-        self._checkers = anyio.CapacityLimiter(2)
+        self._workers = ThreadPoolExecutor(workers)
+        self._checkers = ThreadPoolExecutor(2)
 
     @asynccontextmanager
     async def admit(self, request: Request) -> AsyncIterator[bytes]:
@@ -80,22 +81,31 @@ class Traffic:
 
     async def check(self, function: Callable[[], T]) -> T:
         """Run something brief, off the event loop and ahead of the queue."""
-        return await anyio.to_thread.run_sync(function, limiter=self._checkers)
+        return await asyncio.wrap_future(self._checkers.submit(function))
 
     async def work(self, request: Request, pixels: int, function: Callable[[], T]) -> T:
-        """Run something in its turn, unless the wait is too long or the client leaves first.
-
-        A thread cannot be stopped, so work that has begun keeps its shares to the end.
-        """
+        """Run something in its turn, unless the wait is too long or the client leaves first."""
         with anyio.move_on_after(self.limits.wait_seconds) as waiting:
             leaving = asyncio.ensure_future(request.receive())  # All that is left to receive.
             leaving.add_done_callback(lambda _: waiting.cancel())
             try:
                 async with self.pixels.wait_for(pixels):
-                    return await anyio.to_thread.run_sync(function, limiter=self._workers)
+                    return await self._run(function)
             finally:
                 leaving.cancel()
         raise Refusal(503, "the server is busy: no worker came free in time; try again shortly")
+
+    async def _run(self, function: Callable[[], T]) -> T:
+        """A thread cannot be stopped, so work that has begun keeps its shares to the end."""
+        job = self._workers.submit(function)
+        try:
+            return await asyncio.wrap_future(job)
+        except asyncio.CancelledError:
+            if job.cancel():
+                raise
+            with anyio.CancelScope(shield=True):
+                await asyncio.wrap_future(job)
+            return job.result()
 
     async def _receive(self, request: Request, share: ExitStack) -> bytes:
         """Count bytes as they come, so that a slow client holds only what it has sent."""
