@@ -36,6 +36,7 @@ ALTERNATIVES = {
     "MOVING": (0.5, 2.0),
     "LEAD": (0.06, 0.25),
     "MISMATCH": (6.0, 24.0),
+    "ASTRAY": (1.0, 4.0),
     "SLOW": (0.25, 1.0),
     "NOISE": (2.5, 10.0),
 }

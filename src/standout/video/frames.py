@@ -16,7 +16,7 @@ from standout.images import Photo, Source, read
 from standout.methods import DEFAULT, as_method
 from standout.result import Result
 from standout.video.clips import open_clip
-from standout.video.motion import Link, flow_image, link, moving
+from standout.video.motion import Link, flow_image, links, moving
 from standout.video.pipeline import stage
 from standout.video.steady import Observation, steady_map, sums_along_flow
 from standout.vision.scaling import fitted, resize, size_of
@@ -87,12 +87,9 @@ def _look(method: Method, photo: Photo) -> _Frame:
 def _step(pair: tuple[_Frame | None, _Frame | None]) -> _Step:
     frame, following = pair
     assert frame is not None
-    if following and following.photo.size == frame.photo.size:
-        size = size_of(frame.saliency)
-        ahead = link(frame.small, following.small, size)
-        if back := ahead and link(following.small, frame.small, size):
-            return _Step(frame, ahead, back)
-    return _Step(frame)
+    if following is None or following.photo.size != frame.photo.size:
+        return _Step(frame)
+    return _Step(frame, *links(frame.small, following.small, size_of(frame.saliency)) or ())
 
 
 def _observe(steps: Iterable[_Step]) -> Iterator[Observation[tuple[Photo, bool]]]:

@@ -11,12 +11,13 @@ from standout.vision.scaling import fitted, resize, size_of
 
 FLOW_SIDE = 320
 MISMATCH = 12.0  # The change of colour along the flow, in levels, that halves the trust in it.
+ASTRAY = 2.0  # So does a miss by this many of its pixels, going there and back.
 CUT = 0.7  # The share of the frames' contrast that the flow leaves unexplained at a cut.
 SLOW = 0.5  # The speed that tells nothing even in a perfect flow, in its pixels a frame.
 NOISE = 5.0  # What adds to that speed, in medians of what the camera does not explain.
 _GRAIN = 2.0  # Levels by which flat frames may differ without a cut.
 _LEAST_SIDE = 48  # The flow's patches need room at every level of its pyramid.
-_SAMPLES = np.s_[4::8, 4::8]
+_SAMPLES = np.s_[6::12, 6::12]
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Link:
     places: Floats
     """(height, width, 2) at the map's size: the (x, y) of each pixel in the neighbour."""
     trust: Floats
-    """(height, width) at the map's size: how well the colours there agree, from 0 to 1."""
+    """(height, width) at the map's size: how sure that place is, from 0 to 1."""
     own_motion: Floats
     """(height, width, 2) at the flow's size: the flow, less the camera's part."""
 
@@ -37,17 +38,28 @@ def flow_image(image: RGBImage) -> RGBImage:
     return resize(image, (max(width, _LEAST_SIDE), max(height, _LEAST_SIDE)))
 
 
-def link(frame: RGBImage, neighbour: RGBImage, map_size: Size) -> Link | None:
-    """Relate two flow images; return None if there is a cut between them."""
-    flow = optical_flow(frame, neighbour)
-    places = grid(size_of(flow)) + flow
-    mismatch = cv2.absdiff(frame, fetch(neighbour, places, cv2.BORDER_REPLICATE))
-    mismatch = cv2.blur(cv2.transform(mismatch, np.full((1, 3), 1 / 3)), (3, 3)).astype(np.float32)
-    if mismatch.mean() > CUT * (contrast(frame) + contrast(neighbour)) / 2 + _GRAIN:
+def links(first: RGBImage, second: RGBImage, map_size: Size) -> tuple[Link, Link] | None:
+    """Link each of two flow images to the other; return None if there is a cut between them."""
+    there, back = optical_flow(first, second), optical_flow(second, first)
+    errors = mismatch(first, second, there), mismatch(second, first, back)
+    if np.mean([error.mean() for error in errors]) > CUT * contrast(first, second) + _GRAIN:
         return None
-    trust = 1 / (1 + np.square(mismatch / MISMATCH))
+    return _link(there, back, errors[0], map_size), _link(back, there, errors[1], map_size)
+
+
+def _link(flow: Floats, reverse: Floats, error: Floats, map_size: Size) -> Link:
+    places = grid(size_of(flow)) + flow
+    astray = length(flow + fetch(reverse, places, cv2.BORDER_REPLICATE))
+    trust = 1 / (1 + np.square(error / MISMATCH) + np.square(astray / ASTRAY))
     stretched = cv2.transform(resize(flow, map_size), np.diag(np.divide(map_size, size_of(flow))))
     return Link(grid(map_size) + stretched, resize(trust, map_size), without_camera(places))
+
+
+def mismatch(frame: RGBImage, neighbour: RGBImage, flow: Floats) -> Floats:
+    """Return the local mean change of colour along the flow, in levels."""
+    there = fetch(neighbour, grid(size_of(flow)) + flow, cv2.BORDER_REPLICATE)
+    change = cv2.transform(cv2.absdiff(frame, there), np.full((1, 3), 1 / 3))
+    return cv2.blur(change, (3, 3)).astype(np.float32)
 
 
 def optical_flow(frame: RGBImage, neighbour: RGBImage) -> Floats:
@@ -79,15 +91,20 @@ def moving(back: Link | None, ahead: Link | None, map_size: Size) -> Floats:
         velocity = only.own_motion
     else:
         return np.zeros(map_size[::-1], np.float32)
-    speed = cv2.magnitude(*cv2.split(velocity))
+    speed = length(velocity)
     signal = np.square(speed / (SLOW + NOISE * float(np.median(speed[_SAMPLES]))))
     return resize(signal / (1 + signal), map_size)
 
 
-def contrast(image: RGBImage) -> float:
-    """Return the mean distance, in levels, of the pixels from their mean colour."""
-    samples = image[_SAMPLES].reshape(-1, 3)
-    return float(np.abs(samples - samples.mean(axis=0)).mean())
+def contrast(*images: RGBImage) -> float:
+    """Return the mean distance, in levels, of the pixels from their own image's mean colour."""
+    samples = np.array([image[_SAMPLES] for image in images], np.float32)
+    return float(np.abs(samples - samples.mean(axis=(1, 2), keepdims=True)).mean())
+
+
+def length(vectors: Array) -> Array:
+    """Return the length of each pixel's (x, y)."""
+    return cv2.magnitude(*cv2.split(vectors))
 
 
 def fetch(array: Array, places: Floats, border: int = cv2.BORDER_CONSTANT) -> Array:

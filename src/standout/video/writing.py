@@ -40,6 +40,7 @@ def write_video(
             encoder = _Encoder(output, codec, clip, alpha)
             packets = encoder.packets(pictures)
             if isinstance(clip, VideoFile):
+                # Merging starts both, so every stream is set up before the first packet goes out.
                 packets = merge(packets, sound_packets(clip.path, output, kind), key=itemgetter(0))
             for _, packet in packets:
                 output.mux(packet)
