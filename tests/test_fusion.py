@@ -1,5 +1,7 @@
 """`fusion`: its parts against plain formulas, and its maps on scenes with known answers."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import combinations
 
@@ -15,7 +17,6 @@ from standout.cues.centres import nearness
 from standout.cues.distribution import density_ratio, look_alikes, spread
 from standout.cues.enclosure import enclosure
 from standout.errors import UsageError
-from standout.methods import fusion
 from standout.methods.fusion import Fusion
 from standout.vision.colour import rgb_to_lab
 from standout.vision.components import connected_regions
@@ -25,7 +26,7 @@ from standout.vision.regions import Regions
 from standout.vision.smoothing import graph_smoother, snap_to_edges
 from tests.scenes import photo, scene
 
-CUES = ("enclosure", "ranking", "border_ratio", "compactness", "uprightness", "location")
+CUES = ("enclosure", "border_ratio", "compactness", "uprightness", "location")
 ROWS, COLUMNS = np.mgrid[:300, :400]
 seeds = pytest.mark.parametrize("seed", range(4))
 
@@ -62,8 +63,8 @@ def drawn(backdrop, *layers):
     return grainy(image)
 
 
-def overlap(image, truth, method="fusion"):
-    found = standout.detect(image, method).map > 0.5
+def overlap(image, truth):
+    found = standout.detect(image, "fusion").map > 0.5
     return (found & truth).sum() / (found | truth).sum()
 
 
@@ -226,10 +227,10 @@ def test_each_cue_counts_and_can_be_left_out(cue):
     assert np.abs(whole.map - without.map).max() > 0.05
 
 
-def test_without_ranking_none_of_it_runs(monkeypatch):
-    monkeypatch.delattr(fusion, "ranking_matrix")
-    image = scene((130, 90, 190, 150))
-    assert overlap(image, image[..., 1] == 30, Fusion(ranking=0)) > 0.9
+def test_no_manifold_ranking_is_loaded():
+    """The docs promise this, because of the patent that is reported on it."""
+    code = "import sys, standout.methods.fusion; sys.exit('standout.vision.ranking' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_a_higher_cut_gives_a_tighter_map():

@@ -44,7 +44,7 @@ def measure(lab: Floats, long_side: int, count: int) -> Patches:
     """Cut a Lab image, shrunk to `long_side`, into about `count` superpixels."""
     size = fitted(size_of(lab), long_side)
     small = resize(lab, size)
-    weighted = cv2.transform(small, np.diag(_SLIC_SCALES))
+    weighted = np.asarray(cv2.transform(small, np.diag(_SLIC_SCALES)), np.float32)
     regions = Regions(slic(weighted, count, iterations=5))
     across, down = (cv2.Sobel(weighted, -1, x, 1 - x, scale=1 / 8) for x in (1, 0))
     gradient = np.sqrt(cv2.transform(across**2 + down**2, np.ones((1, 3))))

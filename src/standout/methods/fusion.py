@@ -7,7 +7,6 @@ import numpy as np
 
 from standout.arrays import Floats, RGBImage, SaliencyMap
 from standout.cues.appearance import Patches, appearance, measure, outlines, uprightness
-from standout.cues.boundary import unlike_side
 from standout.cues.centres import nearness
 from standout.cues.distribution import density_ratio, look_alikes, spread
 from standout.cues.enclosure import enclosure
@@ -15,7 +14,6 @@ from standout.parameters import Between, Parameters, WorkingSize
 from standout.vision.colour import rgb_to_lab
 from standout.vision.contacts import Contacts, border_lengths
 from standout.vision.frames import WHOLE, Window, inside_frame, restore_frame
-from standout.vision.ranking import close_loop_graph, edge_weights, ranking_matrix
 from standout.vision.regions import Regions
 from standout.vision.scaling import stretch
 from standout.vision.smoothing import graph_smoother, snap_to_edges
@@ -24,11 +22,10 @@ Weight = Annotated[float, Between(0, 100)]
 Share = Annotated[float, Between(0, 1)]
 
 _BETA = 0.1  # As in Yamanaka et al.
-_GAMMA2, _ALPHA = 0.05, 0.99  # Zhang & Liu, Eq. 1 and 2.
 _OPEN_OUTLINE = 12  # How fast enclosure falls with the share of an outline on the border.
-_WIDE_SPREAD = 0.07  # The spread at which compactness has fallen to 1 / e.
-_STRONG_OUTLINE = 0.23  # The strength at which smoothing across an outline has done so.
-_CUT_SLOPE, _MEAN_SHARE = 12, 0.75  # How sharp the cut is, and how far it follows the mean.
+_WIDE_SPREAD = 0.09  # The spread at which compactness has fallen to 1 / e.
+_STRONG_OUTLINE = 0.22  # The strength at which smoothing across an outline has done so.
+_CUT_SLOPE, _MEAN_SHARE = 8, 0.85  # How sharp the cut is, and how far it follows the mean.
 _FINAL_SLOPE, _EVEN_ODDS = 8, 0.4  # With these the map reads as a probability.
 
 
@@ -55,22 +52,21 @@ class Fusion(Parameters):
     """The long side at which the picture is segmented."""
     superpixels: Annotated[int, Between(4, 1000)] = 200
     remove_frame: bool = True
-    texture: Weight = 0.6
+    texture: Weight = 0.7
     """How much texture counts, beside colour, in telling regions apart."""
-    sigma: Annotated[float, Between(0.01, 10)] = 0.15
+    sigma: Annotated[float, Between(0.01, 10)] = 0.17
     """How near two regions look if they are alike; a typical pair is 1 apart."""
     enclosure: Weight = 1
-    ranking: Weight = 1
-    border_ratio: Weight = 1
+    border_ratio: Weight = 1.25
     compactness: Weight = 2
     centre_bias: Share = 0.3
     """At 0 a compact look counts the same anywhere; at 1 it must be in the middle."""
-    uprightness: Weight = 0.35
-    location: Weight = 2
+    uprightness: Weight = 0.5
+    location: Weight = 4
     cut: Share = 0.3
     """How far above the picture's usual evidence an object begins; higher gives tighter maps."""
-    smoothing: Weight = 15
-    sharing: Weight = 0.4
+    smoothing: Weight = 12
+    sharing: Weight = 0.3
     """How much of their saliency look-alikes give to each other at the end."""
     snap: Annotated[int, Between(0, 50)] = 3
     """How far, at `region_size`, a pixel looks for a region of its own colour."""
@@ -88,10 +84,9 @@ class Fusion(Parameters):
         alike = look_alikes(features, patches.shares, self.sigma)
         smooth = graph_smoother(contacts, self._ties(regions, contacts), regions.count)
 
-        cues = self._first_cues(patches, features, contacts, alike)
+        cues = self._first_cues(patches, contacts, alike)
         first = stretch(smooth(self._decide(cues, patches.shares)))
-        if self.location:
-            cues["location"] = _peak_one(nearness(patches, first, alike))
+        cues |= self._second_cues(patches, alike, first)
         second = smooth(self._decide(cues, patches.shares))
         second = stretch(second + self.sharing * alike @ second)
 
@@ -100,14 +95,10 @@ class Fusion(Parameters):
         saliency = restore_frame(saliency, window, image)
         return FusionStages(window, regions, cues, first, second, saliency)
 
-    def _first_cues(
-        self, patches: Patches, features: Floats, contacts: Contacts, alike: Floats
-    ) -> dict[str, Floats]:
+    def _first_cues(self, patches: Patches, contacts: Contacts, alike: Floats) -> dict[str, Floats]:
         regions, cues = patches.regions, {}
         if self.enclosure:
             cues["enclosure"] = _peak_one(enclosure(regions, contacts, _OPEN_OUTLINE))
-        if self.ranking:
-            cues["ranking"] = _unlike_sides(regions, features)
         if self.border_ratio:
             ratio = density_ratio(alike, patches.shares, border_lengths(regions), _BETA)
             cues["border_ratio"] = _peak_one(ratio)
@@ -117,6 +108,9 @@ class Fusion(Parameters):
         if self.uprightness:
             cues["uprightness"] = uprightness(patches)
         return cues
+
+    def _second_cues(self, patches: Patches, alike: Floats, found: Floats) -> dict[str, Floats]:
+        return {"location": _peak_one(nearness(patches, found, alike))} if self.location else {}
 
     def _decide(self, cues: dict[str, Floats], shares: Floats) -> Floats:
         """Return a soft cut of the cues' weighted sum."""
@@ -128,12 +122,6 @@ class Fusion(Parameters):
         """Return how strongly smoothing holds neighbours together."""
         lengths = contacts.lengths / np.sqrt(regions.areas.mean())
         return self.smoothing * lengths * np.exp(-contacts.strengths / _STRONG_OUTLINE)
-
-
-def _unlike_sides(regions: Regions, features: Floats) -> Floats:
-    """Return the first stage of manifold ranking."""
-    ranking = ranking_matrix(edge_weights(features, close_loop_graph(regions), _GAMMA2), _ALPHA)
-    return stretch(np.prod([unlike_side(ranking, side) for side in regions.sides], axis=0))
 
 
 def _logistic(values: Floats) -> Floats:
