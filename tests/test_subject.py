@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
+from skimage import data
 
 import standout
 from standout.subject.crop import window_scores
@@ -56,16 +57,18 @@ def test_nothing_salient():
 
 def test_window_scores_match_a_plain_loop():
     rng = np.random.default_rng(0)
-    profiles, costs = rng.random((2, 20)) * (np.abs(np.arange(20) - [[4], [12]]) < 3), [0.3, 0.6]
+    profiles, costs = (
+        rng.random((2, 20)) * (np.abs(np.arange(20) - [[4], [12]]) < 3),
+        rng.random((2, 28)) / 3,
+    )
     expected = []
     for start in range(-7, 21):
         total = 0
         for profile, cost in zip(profiles, costs, strict=True):
-            above = profile[: max(start, 0)].sum() / profile.sum()
             kept = profile[max(start, 0) : start + 7].sum() / profile.sum()
-            total += profile.sum() * (max(kept - cost * above**0.5, 0) + 0.1 * np.isclose(kept, 1))
+            total += profile.sum() * (max(kept - cost[start + 7], 0) + 0.1 * np.isclose(kept, 1))
         expected.append(total / profiles.sum())
-    assert_allclose(window_scores(profiles, 7, np.array(costs)), expected, atol=1e-12)
+    assert_allclose(window_scores(profiles, 7, costs), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -105,6 +108,12 @@ def test_a_standing_figure_keeps_its_head():
     box = found(head, body).crop_box(3)
     assert contains(box, head)
     assert box.top < head[1]
+
+
+@pytest.mark.parametrize("aspect", [4 / 3, 16 / 9, 3])
+def test_a_broad_portrait_keeps_its_face(aspect):
+    face = (175, 70, 270, 175)
+    assert contains(standout.detect(data.astronaut()).crop_box(aspect), face)
 
 
 def test_zoom_focus_keep_and_pad():

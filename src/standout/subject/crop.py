@@ -12,7 +12,9 @@ from standout.subject.objects import Subject
 
 Point: TypeAlias = tuple[float, float]
 
-LEAN = 0.3  # The cost of cutting off an object's top, for each unit of its slenderness.
+LEAN = 0.1  # The share of an object worth giving up for its top, per unit of slenderness.
+PORTRAIT_LEAN = 0.6  # The same for an object that rises from the picture's bottom edge.
+_FACE_DEPTH = 0.45  # How far below a figure's top its face tends to be, in its mean widths.
 _WHOLE = 0.1  # The reward for keeping an object whole.
 _HEADROOM = 0.02  # As a share of the window.
 
@@ -58,27 +60,34 @@ def choose_window(
     return Box(left, top, left + size[0], top + size[1])
 
 
-def top_costs(rows: Floats) -> Floats:
-    """Return what it costs to cut off each object's top, given its saliency in each row.
-
-    Slenderness is height over mean width: 1.3 for a disc, 4 or so for someone standing. The more
-    upright an object, the likelier it is that its top is a head.
-    """
-    slenderness = np.count_nonzero(rows, axis=1) ** 2 / rows.sum(axis=1)
-    return LEAN * np.clip(slenderness - 1, 0.3, 2)
-
-
-def window_scores(profiles: Floats, length: int, costs: Floats) -> Floats:
+def window_scores(profiles: Floats, length: int, costs: Floats | float) -> Floats:
     """Score each window along one side, from that ending at 0 to that starting at the far end.
 
-    An object counts by the share of it that is kept, plus a reward if that is all of it. The cost
-    of losing its top grows as a square root, so that a head is kept whole or not at all.
+    An object counts by the share of it that is kept, less any cost, and more if it is whole.
     """
     mass = profiles.sum(axis=1, keepdims=True)
     before = np.pad(profiles / mass, ((0, 0), (length + 1, length))).cumsum(axis=1)
-    above, kept = before[:, :-length], before[:, length:] - before[:, :-length]
-    worth = np.maximum(kept - costs[:, None] * np.sqrt(above), 0) + _WHOLE * (kept > 1 - 1e-9)
+    kept = before[:, length:] - before[:, :-length]
+    worth = np.maximum(kept - costs, 0) + _WHOLE * (kept > 1 - 1e-9)
     return (mass * worth).sum(axis=0) / mass.sum()
+
+
+def head_costs(rows: Floats, length: int) -> Floats:
+    """Return what each window costs each object by cutting into its top, where a head would be.
+
+    Slenderness is height over mean width: 1.3 for a disc, 4 or so for someone standing. The cost
+    grows as a square root, so that a head is kept whole or not at all; but a window that is too
+    low for a head may slide down to the face.
+    """
+    heights = np.count_nonzero(rows, axis=1, keepdims=True)
+    widths = rows.sum(axis=1, keepdims=True) / heights
+    slenderness = heights / widths
+    portrait = (slenderness > 1) & (rows[:, -2:].max(axis=1, keepdims=True) > widths / 2)
+    lean = np.where(portrait, PORTRAIT_LEAN, LEAN * np.clip(slenderness - 1, 0.3, 2))
+    face = _FACE_DEPTH * np.minimum(widths, heights)
+    highest_cut = (rows > 0).argmax(axis=1, keepdims=True) + np.maximum(face - length / 2, 0)
+    starts = np.arange(-length, rows.shape[1] + 1)
+    return lean * np.sqrt(np.clip((starts - highest_cut) / face, 0, 1))
 
 
 def _place(subject: Subject, size: Size, axis: int, focus: Point | None, keep: Box | None) -> int:
@@ -105,7 +114,7 @@ def _best_middle(
     """Return the middle of the best window. Positions and lengths are shares of the side."""
     cells = profiles.shape[1]
     length = max(1, round(share * cells))
-    scores = window_scores(profiles, length, top_costs(profiles) * upright)
+    scores = window_scores(profiles, length, head_costs(profiles, length) if upright else 0)
     first, last = (round(start * cells) + length for start in allowed)
     best = first + int(scores[first : last + 1].argmax())
     # Among equally good windows the middle one centres the subject. They may overhang the photo.
