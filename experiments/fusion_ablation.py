@@ -26,7 +26,7 @@ REPORT_SETS = ("ECSSD", "ASD", "SED2")
 PEERS = {name: name for name in ("gbmr", "context", "fusion")}
 PARTS = (
     *("enclosure", "border_ratio", "compactness", "centre_bias", "uprightness"),
-    *("location", "texture", "smoothing", "sharing", "snap"),
+    *("location", "texture", "smoothing", "snap"),
 )
 SCENES, WIDTH, HEIGHT = 200, 400, 300
 

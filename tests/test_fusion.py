@@ -242,7 +242,7 @@ def test_a_higher_cut_gives_a_tighter_map():
 @pytest.mark.parametrize("seed", range(30))
 def test_extreme_settings_on_odd_pictures_give_a_map(seed):
     rng = np.random.default_rng(seed)
-    limits = dict.fromkeys((*CUES, "texture", "smoothing", "sharing"), (0, 100))
+    limits = dict.fromkeys((*CUES, "texture", "smoothing"), (0, 100))
     limits |= {"sigma": (0.01, 10), "cut": (0, 1), "centre_bias": (0, 1), "snap": (0, 50)}
     limits |= {"superpixels": (4, 300), "region_size": (16, 2048)}
     method = Fusion(**{name: pair[rng.integers(2)] for name, pair in limits.items()})

@@ -66,8 +66,6 @@ class Fusion(Parameters):
     cut: Share = 0.3
     """How far above the picture's usual evidence an object begins; higher gives tighter maps."""
     smoothing: Weight = 12
-    sharing: Weight = 0.3
-    """How much of their saliency look-alikes give to each other at the end."""
     snap: Annotated[int, Between(0, 50)] = 3
     """How far, at `region_size`, a pixel looks for a region of its own colour."""
 
@@ -87,8 +85,7 @@ class Fusion(Parameters):
         cues = self._first_cues(patches, contacts, alike)
         first = stretch(smooth(self._decide(cues, patches.shares)))
         cues |= self._second_cues(patches, alike, first)
-        second = smooth(self._decide(cues, patches.shares))
-        second = stretch(second + self.sharing * alike @ second)
+        second = stretch(smooth(self._decide(cues, patches.shares)))
 
         pixels = snap_to_edges(lab, regions, patches.colours, second, self.snap)
         saliency = stretch(_logistic(_FINAL_SLOPE * (pixels - _EVEN_ODDS)))
