@@ -12,11 +12,11 @@ from standout.subject.objects import Subject
 
 Point: TypeAlias = tuple[float, float]
 
-LEAN = 0.1  # The share of an object worth giving up for its top, per unit of slenderness.
-PORTRAIT_LEAN = 0.6  # The same for an object that rises from the picture's bottom edge.
+LEAN = 0.12  # The share of an object worth giving up for its top, per unit of slenderness.
+PORTRAIT_LEAN = 0.5  # The same for an object that rises from the picture's bottom edge.
 _FACE_DEPTH = 0.45  # How far below a figure's top its face tends to be, in its mean widths.
 _WHOLE = 0.1  # The reward for keeping an object whole.
-_HEADROOM = 0.02  # As a share of the window.
+_HEADROOM = 0.01  # As a share of the window.
 
 
 def choose_window(
@@ -83,7 +83,7 @@ def head_costs(rows: Floats, length: int) -> Floats:
     widths = rows.sum(axis=1, keepdims=True) / heights
     slenderness = heights / widths
     portrait = (slenderness > 1) & (rows[:, -2:].max(axis=1, keepdims=True) > widths / 2)
-    lean = np.where(portrait, PORTRAIT_LEAN, LEAN * np.clip(slenderness - 1, 0.3, 2))
+    lean = np.where(portrait, PORTRAIT_LEAN, LEAN * np.clip(slenderness - 1.5, 0.1, 1.4))
     face = _FACE_DEPTH * np.minimum(widths, heights)
     highest_cut = (rows > 0).argmax(axis=1, keepdims=True) + np.maximum(face - length / 2, 0)
     starts = np.arange(-length, rows.shape[1] + 1)
