@@ -47,7 +47,7 @@ class Remembering:
     """A method that is run once on each picture."""
 
     method: Method
-    maps: dict[int, Array] = field(default_factory=dict)
+    maps: dict[int, Array] = field(default_factory=dict, repr=False)
 
     def __call__(self, image: Array) -> Array:
         if (key := hash(image.tobytes())) not in self.maps:

@@ -121,6 +121,20 @@ def test_sound_is_copied_and_location_is_not(tmp_path):
         assert "location" in before.metadata and "location" not in after.metadata
 
 
+def test_what_an_edit_list_trims_stays_out(tmp_path):
+    whole, source = make(tmp_path / "a.mp4", walk(), sound="aac"), tmp_path / "trimmed.mp4"
+    with av.open(whole) as before, av.open(source, "w") as after:
+        streams = [after.add_stream_from_template(stream) for stream in before.streams]
+        for packet in filter(lambda one: one.size, before.demux()):
+            shift = round(0.24 / packet.time_base)
+            packet.pts, packet.dts = packet.pts - shift, packet.dts - shift
+            packet.stream = streams[packet.stream.index]
+            after.mux(packet)
+    output = copy(source, tmp_path / "b.mkv")
+    assert len(decoded(output)) == 6 and decoded(output)[0].time <= 0.1
+    assert beep_after_first_frame(output) == pytest.approx(BEEP - 0.24, abs=0.005)
+
+
 @pytest.mark.parametrize("name", ["a.h264", "a.avi"])
 def test_files_without_timestamps_play_at_their_rate(tmp_path, name):
     frames = decoded(copy(make(tmp_path / name, walk()), tmp_path / "b.mp4"))

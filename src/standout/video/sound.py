@@ -12,6 +12,7 @@ from standout.video.formats import Format
 from standout.video.reading import opened, origin
 
 _BITS_A_CHANNEL = 96_000
+_LEAD_IN = 0.1  # Seconds before zero that a decoder may need; a trimmed clip can hold many more.
 
 
 def sound_packets(
@@ -51,7 +52,8 @@ def _add_stream(track: av.AudioStream, output: OutputContainer, kind: Format) ->
 
 
 def _copied(packet: Any, stream: av.AudioStream) -> Iterator[Any]:
-    if packet.size:  # An empty one marks the end.
+    trimmed_away = (packet.pts or 0) * packet.time_base < -_LEAD_IN
+    if packet.size and not trimmed_away:  # An empty one marks the end.
         packet.stream = stream
         yield packet
 
