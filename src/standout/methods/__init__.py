@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from standout.errors import require
+from standout.errors import UsageError, require
 from standout.parameters import configure
 
 if TYPE_CHECKING:
@@ -50,8 +50,6 @@ def as_method(method: str | Method) -> Method:
     """Return the method that a name stands for, or the callable itself."""
     if isinstance(method, str):
         return get_method(method)
-    require(
-        callable(method) and not isinstance(method, type),
-        f"a method is a name, a method object or a function, not {method!r}",
-    )
+    if not callable(method) or isinstance(method, type):
+        raise UsageError(f"a method is a name, a method object or a function, not {method!r}")
     return method
