@@ -14,11 +14,13 @@ from standout.detection import working_image
 from standout.errors import require
 from standout.evaluation.dataset import Pair, open_dataset, read_mask
 from standout.images import read
-from standout.network.presets import PRESETS
+from standout.network.presets import shaped_like
 from standout.vision.scaling import resize, size_of
 from training import augment, synthetic
 
 LONG_SIDE = 448
+SIDE = 288
+"""An example has about as many pixels as a square of this side."""
 SAME_PHOTO = 0.98
 """The correlation of two fingerprints above which their photos count as copies."""
 
@@ -70,10 +72,10 @@ class Batches(Dataset):
 
     def __init__(self, pairs: Sequence[Pair], batch: int, drawn: float, seed: int) -> None:
         self.batch, self.drawn, self.seed = batch, drawn, seed
-        # A batch holds photos that the network sees at one size, as it will in use.
+        # A batch holds photos of one shape, which they keep, as they will in use.
         self.by_size: dict[Size, list[Pair]] = defaultdict(list)
         for pair in pairs:
-            self.by_size[PRESETS["standout"].input_size(read(pair.photo).size)].append(pair)
+            self.by_size[shaped_like(read(pair.photo).size, SIDE)].append(pair)
 
     def __getitem__(self, step: int) -> tuple[Tensor, Tensor]:
         """Return the photos and the masks, as bytes with the channels last."""

@@ -57,11 +57,16 @@ def train(
     for photos, masks in DataLoader(batches, None, sampler=steps, num_workers=workers):
         losses.append(learner.learn(photos, masks))
         if learner.step % save_every == 0 or learner.step == recipe.steps:
+            _publish(learner, out)
             _save(learner.state() | {"settings": settings}, checkpoint)
             seconds = time.monotonic() - start
             print(f"step {learner.step}: loss {fmean(losses):.4f} at {seconds:.0f} s", flush=True)
             losses.clear()
-    if recipe.train == "teacher":
+
+
+def _publish(learner: Learner, out: Path) -> None:
+    """Write the averaged weights so far, so that a stopped run has a result too."""
+    if learner.recipe.train == "teacher":
         _save(learner.average.module.state_dict(), out / "teacher.pt")
     else:
         export(learner.average.module, out / "model.onnx")
