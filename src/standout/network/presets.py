@@ -48,7 +48,7 @@ class Preset:
 
 
 PRESETS: dict[str, Preset] = {
-    "standout": Preset(288, None, keeps_shape=True),
+    "standout": Preset(272, None, keeps_shape=True),
     "u2net": Preset(320, IMAGENET, by_brightest=True),
     "isnet": Preset(1024, ((0.5, 0.5, 0.5), (1.0, 1.0, 1.0))),
     "birefnet": Preset(1024, IMAGENET),
