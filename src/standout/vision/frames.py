@@ -40,6 +40,9 @@ def restore_frame(saliency: SaliencyMap, window: Window, image: RGBImage) -> Sal
 
 def _margin(grey: Array, depth: int) -> int | None:
     """Return the innermost frame line among the top rows."""
-    edges = cv2.Canny(np.ascontiguousarray(grey[: depth + 2]), 60, 150)[:depth]
+    # Three equal channels give the same edges. With one, on one thread, OpenCV hands the work
+    # to Intel IPP, which overruns a buffer where edges are dense and can abort the process.
+    strip = cv2.cvtColor(grey[: depth + 2], cv2.COLOR_GRAY2RGB)
+    edges = cv2.Canny(strip, 60, 150)[:depth]
     lines = np.flatnonzero(edges.sum(axis=1, dtype=np.int32) > 255 * _EDGE_SHARE * grey.shape[1])
     return int(lines[-1]) if len(lines) else None
