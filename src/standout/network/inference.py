@@ -55,7 +55,7 @@ def probability(output: SaliencyMap, size: Size) -> SaliencyMap:
     if output.min() >= -ROUNDING and output.max() <= 1 + ROUNDING:
         return output.clip(0, 1)
     # Edges stay sharper if it is the logits that are resampled.
-    return 0.5 + 0.5 * np.tanh(0.5 * resize(output, size))
+    return (0.5 + 0.5 * np.tanh(0.5 * resize(output, size))).astype(np.float32, copy=False)
 
 
 def _fixed_size(shape: list[int | str | None]) -> Size | None:
