@@ -227,3 +227,33 @@ def test_a_product_shot():
     )
     with pytest.raises(standout.UsageError, match="not a colour"):
         result.cutout(background="bleu")
+
+
+def test_a_translucent_subject_keeps_its_alpha_far_from_the_outline():
+    pixels = scene((50, 50, 590, 430), size=(640, 480))
+    alpha = np.full(pixels.shape[:2], 128, np.uint8)
+    cutout = standout.detect(np.dstack([pixels, alpha]), redness).cutout()
+    assert (np.asarray(cutout)[60:420, 60:580, 3] == 128).all()
+
+
+def test_crops_take_a_detectors_coordinates():
+    result = found((20, 30, 120, 130))
+    keep = np.array([250.5, 10.2, 300.2, 50.9])
+    box = result.crop_box(1, keep=keep, background="black")
+    assert box == (61, 0, 301, 240) and {type(side) for side in box} == {int}
+    assert result.crop_box(1, focus=np.array([1.0, 0.5])) == (80, 0, 320, 240)
+    assert result.crop(np.array([30, 20])).size == (30, 20)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"size": 256},
+        {"aspect": "16:9"},
+        {"aspect": 1, "focus": (1,)},
+        {"aspect": 1, "background": 3},
+    ],
+)
+def test_an_option_of_the_wrong_kind_is_explained(wrong):
+    with pytest.raises(standout.UsageError):
+        found((20, 30, 120, 130)).crop(**wrong)

@@ -12,7 +12,7 @@ from PIL import Image
 from standout.arrays import Mask, SaliencyMap, Size
 from standout.errors import NothingSalient, require
 from standout.images import Photo, encode
-from standout.subject.box import Box
+from standout.subject.box import Box, covering
 from standout.subject.crop import Point, choose_window
 from standout.subject.framing import (
     Colour,
@@ -85,6 +85,7 @@ class Result:
         self, aspect: float | None = None, *, size: Size | None = None, **framing: Any
     ) -> Box:
         """Return the part of the picture that `crop` shows, given the same arguments."""
+        framing.pop("background", None)
         return within(self._window(aspect, size, **framing), self.size)
 
     def crop(
@@ -105,7 +106,8 @@ class Result:
         pad: add bars of `background` rather than cut a subject that does not fit.
         """
         window = self._window(aspect, size, **framing)
-        return render_window(self.photo, window, size or (window.width, window.height), background)
+        size = (window.width, window.height) if size is None else size
+        return render_window(self.photo, window, size, background)
 
     def cutout(
         self,
@@ -145,7 +147,8 @@ class Result:
             check_size(size)
             aspect, framing["min_width"] = size[0] / size[1], size[0]
         assert aspect is not None
-        return choose_window(self._subject, aspect, keep=keep and Box(*keep), **framing)
+        keep = None if keep is None else covering(*keep)
+        return choose_window(self._subject, aspect, keep=keep, **framing)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"photo": self.photo, "_saliency": self._saliency}

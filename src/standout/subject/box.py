@@ -1,5 +1,6 @@
 """Rectangles of pixels."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -28,6 +29,11 @@ class Box(NamedTuple):
             -(-self.right * new[0] // old[0]),
             -(-self.bottom * new[1] // old[1]),
         )
+
+
+def covering(left: float, top: float, right: float, bottom: float) -> Box:
+    """Return the smallest box of whole pixels around these coordinates."""
+    return Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
 
 
 def union(boxes: Iterable[Box]) -> Box:

@@ -1,6 +1,7 @@
 """Choosing the window of a crop."""
 
 import math
+from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
@@ -32,9 +33,15 @@ def choose_window(
 ) -> Box:
     """Return the best window of an aspect. Only with `pad` can it reach outside the photo."""
     photo = subject.photo_size
-    require(math.isfinite(aspect) and aspect > 0, f"aspect must be above 0, not {aspect}")
+    require(
+        isinstance(aspect, Real) and math.isfinite(aspect) and aspect > 0,
+        f"aspect must be a number above 0, such as 16 / 9, not {aspect!r}",
+    )
     require(0 <= margin <= 1, f"margin must be from 0 to 1, not {margin}")
-    require(not focus or all(0 <= c <= 1 for c in focus), f"focus must be in 0..1, not {focus}")
+    require(
+        focus is None or (np.shape(focus) == (2,) and all(0 <= c <= 1 for c in focus)),
+        f"focus must be an x and a y in 0..1, not {focus}",
+    )
     if keep:
         require(
             0 <= keep.left < keep.right <= photo[0] and 0 <= keep.top < keep.bottom <= photo[1],
@@ -98,7 +105,7 @@ def _place(subject: Subject, size: Size, axis: int, focus: Point | None, keep: B
     first, last = 0, side - length
     if keep:
         first, last = max(first, keep[axis + 2] - length), min(last, keep[axis])
-    if focus:
+    if focus is not None:
         middle = focus[axis]
     elif subject.objects:
         allowed = first / side, last / side

@@ -17,7 +17,7 @@ def to_rgba(colour: Colour) -> tuple[int, ...]:
     """Return a CSS colour, `transparent`, or three or four levels, as four levels."""
     try:
         named = {"transparent": "#00000000"}.get(colour, colour) if isinstance(colour, str) else ""
-        levels = ImageColor.getrgb(named) if named else tuple(bytes(colour))  # type: ignore[arg-type]
+        levels = ImageColor.getrgb(named) if named else tuple(bytes(iter(colour)))  # type: ignore[arg-type]
         require(len(levels) in (3, 4) and max(levels) <= 255, "not a colour")
     except (ValueError, TypeError):
         raise UsageError(f"{colour!r} is not a colour; try white or '#ff8800'") from None
@@ -27,7 +27,8 @@ def to_rgba(colour: Colour) -> tuple[int, ...]:
 def check_size(size: Size) -> None:
     """Refuse a size that no output can have."""
     require(
-        len(size) == 2 and all(isinstance(side, int | np.integer) and side > 0 for side in size),
+        np.shape(size) == (2,)
+        and all(isinstance(side, int | np.integer) and side > 0 for side in size),
         f"a size is two whole numbers above 0, not {size}",
     )
     require(

@@ -55,13 +55,13 @@ def cut_out(pixels: Bytes, saliency: SaliencyMap, threshold: float) -> Bytes:
         under = state[rows, max(0, int(x)) : int(x + _TILE * step[0]) + 2]
         if not under.any():
             continue
-        rgba[tile] = cv2.cvtColor(pixels[tile], cv2.COLOR_RGB2RGBA)
+        rgba[tile] = cv2.cvtColor(pixels[tile][..., :3], cv2.COLOR_RGB2RGBA)
         if under.min() < 2:
             _refine(rgba[tile], mixture, np.array([[step[0], 0, x], [0, step[1], y]]))
         if pixels.shape[2] == 4:
-            rgba[tile][..., 3] = cv2.multiply(
-                rgba[tile][..., 3], pixels[tile][..., 3], scale=1 / 255
-            )
+            alpha = cv2.multiply(rgba[tile][..., 3], pixels[tile][..., 3], scale=1 / 255)
+            rgba[tile][..., 3] = alpha
+            rgba[tile] = cv2.copyTo(rgba[tile], alpha)
     return rgba
 
 
