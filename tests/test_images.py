@@ -188,3 +188,17 @@ def test_folders_are_searched_without_hidden_files_or_loops(tmp_path):
     (tmp_path / "sub" / "up").symlink_to(tmp_path)
     found = [path.relative_to(tmp_path).as_posix() for path in find_images(tmp_path)]
     assert found == ["b.JPG", "sub/a.png", "unnamed"]
+
+
+def test_a_gif_shows_only_what_is_half_opaque():
+    rgba = np.full((4, 256, 4), 200, np.uint8)
+    rgba[..., 3] = np.arange(256)
+    gif = Image.open(io.BytesIO(encode(Image.fromarray(rgba), "gif"))).convert("RGBA")
+    assert_array_equal(gif.getchannel("A"), 255 * (rgba[..., 3] >= 128))
+
+
+@pytest.mark.parametrize("extension", ["avif", "webp", "png"])
+def test_half_a_file_is_called_damaged(extension):
+    data = encode(Image.fromarray(photo()[::4, ::4]), extension)
+    with pytest.raises(standout.ImageError, match="damaged"):
+        standout.detect(data[: len(data) // 2], redness)

@@ -6,7 +6,9 @@ from standout.images.files import (
     EXTENSIONS,
     atomic_path,
     find_images,
+    is_folder,
     remove_unfinished,
+    unfinished_folder,
     write_atomically,
 )
 from standout.images.photo import Photo, Source, count_pixels, read
@@ -24,8 +26,10 @@ __all__ = [
     "find_images",
     "flatten",
     "format_of",
+    "is_folder",
     "read",
     "remove_unfinished",
+    "unfinished_folder",
     "use_own_pixel_limit",
     "write_atomically",
 ]

@@ -53,7 +53,8 @@ def _open_heif(file: IO[bytes]) -> Image.Image:
     import pi_heif
 
     file.seek(0)
-    if not pi_heif.is_supported(file):
+    # An AVIF gets here only if it is damaged, and pi_heif would blame a missing decoder.
+    if not pi_heif.get_file_mimetype(file).startswith("image/hei"):
         raise ValueError("not an image in a known format, or its header is damaged")
     return pi_heif.HeifImageFile(file)
 

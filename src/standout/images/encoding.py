@@ -62,9 +62,19 @@ def encode(image: Image.Image, extension: str, quality: int | None = None) -> by
         raise UsageError(f"{kind} holds at most {_LONGEST_SIDE[kind]} pixels a side; use PNG")
     if image.mode == "RGBA" and kind in _OPAQUE:
         image = flatten(image)
+    elif image.mode == "RGBA" and kind == "GIF":
+        image = _with_hard_edges(image)
     options = dict(_OPTIONS.get(kind, {}))
     if quality is not None and "quality" in options:
         options["quality"] = quality
     file = BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()
+
+
+def _with_hard_edges(image: Image.Image) -> Image.Image:
+    """A GIF's pixel is opaque or absent. Left to Pillow, even the faintest would be opaque."""
+    solid = image.getchannel("A").point(lambda alpha: 255 * (alpha >= 128))
+    hard = Image.new("RGBA", image.size)
+    hard.paste(image.convert("RGB"), mask=solid)
+    return hard

@@ -2,10 +2,12 @@
 
 import os
 import re
+import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from standout.images.encoding import FORMATS
 
@@ -30,22 +32,29 @@ def find_images(folder: Path, skip: Path | None = None) -> Iterator[Path]:
     return _walk(folder, {skip.resolve()} if skip else set())
 
 
+def is_folder(path: str | Path) -> bool:
+    """Unlike `Path.is_dir`, say no for a path that is out of reach, rather than raise."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
 def _walk(folder: Path, avoid: set[Path]) -> Iterator[Path]:
     if (real := folder.resolve()) in avoid:
+        return
+    if not os.access(folder, os.R_OK | os.X_OK):
+        yield folder  # To be reported like any bad input.
         return
     for name in sorted(os.listdir(folder)):  # noqa: PTH208  (names take less memory than paths)
         path = folder / name
         if name.startswith("."):
             continue
-        if path.is_dir():
-            # A folder that cannot be listed is passed on, to be reported like any bad input.
-            yield from _walk(path, avoid | {real}) if os.access(path, os.R_OK) else [path]
+        if is_folder(path):
+            yield from _walk(path, avoid | {real})
         elif path.suffix.lower() in EXTENSIONS or _starts_like_an_image(path):
             yield path
 
 
 def _starts_like_an_image(path: Path) -> bool:
-    if not (path.is_file() and os.access(path, os.R_OK)):
+    if not (os.access(path, os.R_OK) and path.is_file()):
         return False
     with path.open("rb") as file:
         return bool(_SIGNATURE.match(file.read(12)))
@@ -69,6 +78,12 @@ def write_atomically(path: Path, data: bytes) -> None:
         unfinished.write_bytes(data)
 
 
+def unfinished_folder(folder: Path) -> TemporaryDirectory[str]:
+    """Give a hidden folder within one, in place of any that a killed process left."""
+    remove_unfinished([folder / "*"])
+    return TemporaryDirectory(prefix=_unfinished_stem(folder / "*"), dir=folder)
+
+
 def remove_unfinished(paths: Iterable[Path]) -> None:
     """Remove what a killed process left of its attempts to write these paths."""
     leftovers: dict[Path, list[Path]] = {}
@@ -77,7 +92,7 @@ def remove_unfinished(paths: Iterable[Path]) -> None:
             leftovers[path.parent] = list(path.parent.glob(f"{_UNFINISHED}*"))
         for leftover in leftovers[path.parent]:
             if leftover.name.startswith(_unfinished_stem(path)):
-                leftover.unlink(missing_ok=True)
+                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink(missing_ok=True)
 
 
 def _unfinished_stem(path: Path) -> str:

@@ -155,5 +155,7 @@ def _blame(name: str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:
-        cause = getattr(error, "strerror", None) or " ".join(str(error).split()) or "damaged data"
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+        if not (cause and (isinstance(error, ValueError) or getattr(error, "errno", None))):
+            cause = f"damaged or unsupported data ({cause or type(error).__name__})"
         raise ImageError(f"{name}: {cause}") from error
