@@ -208,3 +208,52 @@ def test_a_compiled_method_says_why_it_pauses_and_needs_no_cache_folder():
     ).stderr
     assert errors.count("compiling") == 1
     assert Image.open("map.png").size == (300, 200)
+
+
+@pytest.mark.parametrize("line", ["map - -o in/a.png", "video - -o in/a.png --render map"])
+def test_the_file_on_standard_input_is_never_replaced(line):
+    before = Path("in/a.png").read_bytes()
+    with Path("in/a.png").open("rb") as file:
+        done = subprocess.run([*COMMAND, *line.split()], stdin=file, capture_output=True)
+    assert done.returncode == 2 and b"never replaced" in done.stderr
+    assert Path("in/a.png").read_bytes() == before
+
+
+def test_empty_names_do_not_stand_for_the_current_folder():
+    assert main(["map", "in/a.jpg", "-o", ""]) == main(["map", "", "-o", "out"]) == 2
+    assert [path.name for path in Path().iterdir()] == ["in"]
+
+
+def test_a_path_out_of_reach_fails_alone(capsys):
+    assert run(f"map {'n' * 300}.jpg in/a.jpg -o out") == 1
+    assert tree() == ["a.jpg.png"]
+    assert "1 done, 0 already up to date, 1 failed" in capsys.readouterr().err
+
+
+def test_a_failed_write_names_the_output(capsys):
+    Path("out/a.jpg.png").mkdir(parents=True)
+    assert run("map in/a.jpg -o out") == 1
+    error = capsys.readouterr().err
+    assert "cannot write out/a.jpg.png: " in error and "unfinished" not in error
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_standard_output_is_one_line_and_a_failure():
+    with Path("/dev/full").open("wb") as full:
+        options = {"stdout": full, "stderr": subprocess.PIPE}
+        environment = os.environ | {"PYTHONUNBUFFERED": ""}
+        done = subprocess.run([*COMMAND, "methods"], env=environment, **options)
+    assert (done.returncode, done.stderr) == (1, b"standout: No space left on device\n")
+
+
+def test_a_malformed_scheduler_address_is_wrong_usage():
+    assert run("map in -o out --scheduler :::") == 2
+
+
+def test_json_lines_stay_whole_under_the_progress_bar(monkeypatch, capsys):
+    for stream in sys.stdout, sys.stderr:
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    assert run("objects in") == 0
+    lines = [line for line in capsys.readouterr().err.splitlines() if '{"path"' in line]
+    assert [json.loads(line[line.index("{") :])["width"] for line in lines] == [300] * 3

@@ -1,6 +1,7 @@
 """Reading and writing video files, which are made here with PyAV."""
 
 import io
+import subprocess
 import sys
 import tracemalloc
 from fractions import Fraction
@@ -309,3 +310,20 @@ def test_memory_does_not_grow_with_the_clip(tmp_path, options):
 
     # Holding only each frame's pixels would add 4.6 MB.
     assert peak(150) - peak(50) < 3e6
+
+
+@pytest.mark.parametrize("output", ["out/a.mp4", "out/"])
+def test_what_a_killed_run_left_is_removed_by_the_next(tmp_path, monkeypatch, output):
+    monkeypatch.chdir(tmp_path)
+    make(tmp_path / "a.mp4", walk(120))
+    code = f"""if True:
+        import os, standout.video
+        def die(results, count):
+            for number, result in enumerate(results):
+                yield result if number < 100 else os._exit(1)
+        standout.video.render_video("a.mp4", "{output}", "map", "center", workers=1, progress=die)
+    """
+    subprocess.run([sys.executable, "-c", code])
+    assert list(tmp_path.glob("out/.*"))
+    render_video(make(tmp_path / "a.mp4", walk(2)), output, "map", "center")
+    assert not list(tmp_path.glob("out/.*"))

@@ -10,7 +10,7 @@ from standout.methods import DEFAULT, as_method
 from standout.result import Result
 from standout.vision.scaling import fitted, resize
 
-__all__ = ["Result", "detect", "run_method", "working_image"]
+__all__ = ["Result", "detect", "run_method", "working_image", "working_side"]
 
 WORKING_SIZE = 400  # For a callable that states none.
 
@@ -24,8 +24,13 @@ def detect(source: Source, method: str | Method = DEFAULT) -> Result:
     """
     method = as_method(method)
     photo = read(source)
-    image = working_image(photo, getattr(method, "working_size", WORKING_SIZE))
+    image = working_image(photo, working_side(method))
     return Result(photo, run_method(method, image))
+
+
+def working_side(method: Method) -> int:
+    """Return the long side of the largest picture that the method is given."""
+    return getattr(method, "working_size", WORKING_SIZE)
 
 
 def working_image(photo: Photo, long_side: int) -> RGBImage:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from standout.batch.ledger import LEDGER, Ledger, file_state
 from standout.batch.plan import STREAM, Task
 from standout.batch.pool import ordered_futures, ordered_map
 from standout.batch.work import Outcome, Writer
-from standout.errors import needs_extra
+from standout.errors import UsageError, needs_extra
 from standout.images import count_pixels, remove_unfinished, use_own_pixel_limit
 from standout.threads import one_thread_each
 
@@ -53,7 +54,11 @@ def _run_on_cluster(
     with needs_extra("cluster"):
         from distributed import Client, KilledWorker
 
-    with Client(scheduler, timeout=10) as client:  # type: ignore[no-untyped-call]
+    try:
+        client: Any = Client(scheduler, timeout=10)  # type: ignore[no-untyped-call]
+    except ValueError as error:
+        raise UsageError(f"{scheduler!r} is not an address such as tcp://host:8786") from error
+    with client:
         futures = ordered_futures(
             partial(_on_worker, work),
             map(_absolute, tasks),

@@ -43,11 +43,17 @@ class Writer:
             data = encode(image, self.extension or usual, self.quality)
             if output == STREAM:
                 sys.stdout.buffer.write(data)
-                continue
+            else:
+                self._save(data, output, source_state)
+
+    def _save(self, data: bytes, output: str, source_state: tuple[int, ...]) -> None:
+        try:
             with atomic_path(Path(output)) as unfinished:
                 unfinished.write_bytes(data)
                 if self.ledger:  # First, so that no kill leaves a finished output unrecorded.
                     self.ledger.add(self.ledger.entry(source_state, output, unfinished))
+        except OSError as error:  # It names the hidden file, or none.
+            raise OSError(f"cannot write {output}: {error.strerror}") from error
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,9 @@ app = App(
     name="standout",
     help="Find what stands out in a picture, and act on it.",
     help_format="plaintext",
-    default_parameter=Parameter(negative=(), show_default=lambda value: str(value) if value else None),
+    default_parameter=Parameter(
+        negative=(), show_default=lambda value: str(value) if value else None
+    ),
     result_action="return_value",
 )
 COMMANDS = {
@@ -39,13 +41,27 @@ for position, (name, target) in enumerate(COMMANDS.items()):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     try:
-        return app(arguments, exit_on_error=False, print_error=False) or 0
+        status = app(arguments, exit_on_error=False, print_error=False)
+        print(end="", flush=True)  # A full disk is met here, not as Python exits.
+        return int(status or 0)
     except (CycloptsError, UsageError, MissingExtra) as error:
         report(" ".join(str(error).splitlines()))
         return 2
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _flush_or_discard()
         return 141
-    except (ImageError, NothingSalient, OSError) as error:
+    except (ImageError, NothingSalient) as error:
         report(error)
         return 1
+    except OSError as error:
+        report(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+        _flush_or_discard()
+        return 1
+
+
+def _flush_or_discard() -> None:
+    """Python would try again at exit to write what standard output refused, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -66,7 +66,7 @@ def progress(items: Iterable[T], total: int | None, description: str = "") -> It
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True)
+    console = Console(stderr=True, soft_wrap=True)  # Lines of JSON pass through it, and stay whole.
     with Progress(*columns, console=console, redirect_stdout=sys.stdout.isatty()) as bar:
         yield from bar.track(items, total=total, description=description)
 

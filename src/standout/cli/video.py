@@ -47,7 +47,11 @@ def video(
     require(output == "-" or not format, "--format is for -o -; a file's extension says its format")
     require(output != "-" or not sys.stdout.isatty(), "standard output is a terminal; redirect it")
     prepare_process()
+    from standout.batch.plan import Task, protect_inputs
     from standout.video import render_video
+
+    if source == "-" and output != "-":
+        protect_inputs([Task(source, (output,))])
 
     # Video files are not read or written in order, so the streams go through temporary ones.
     with TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from standout.arrays import Method
-from standout.detection import WORKING_SIZE, detect
+from standout.detection import detect, working_side
 from standout.images import Photo
 from standout.server.answers import Facts, Picture
 from standout.server.catalogue import Catalogue
@@ -51,7 +51,7 @@ def respond(photo: Photo, method: Method, answer: Picture | Facts) -> Response:
     """Return the answer, with the milliseconds of each step in its Server-Timing header."""
     start = time.perf_counter()
     # The photo keeps these pixels, so the method's time is its own.
-    photo.pixels(at_least=fitted(photo.size, getattr(method, "working_size", WORKING_SIZE)))
+    photo.pixels(at_least=fitted(photo.size, working_side(method)))
     decoded = time.perf_counter()
     result = detect(photo, method)
     detected = time.perf_counter()

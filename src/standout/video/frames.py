@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from standout.arrays import Array, Method, RGBImage, SaliencyMap
-from standout.detection import WORKING_SIZE, run_method, working_image
+from standout.detection import WORKING_SIZE, run_method, working_image, working_side
 from standout.errors import require
 from standout.images import Photo, Source, read
 from standout.methods import DEFAULT, as_method
@@ -76,7 +76,7 @@ def detect_frames(
 
 
 def _look(method: Method, photo: Photo) -> _Frame:
-    side = getattr(method, "working_size", WORKING_SIZE)
+    side = working_side(method)
     image = working_image(photo, side)
     saliency = run_method(method, image)
     if side < WORKING_SIZE:  # Flow needs detail that the method does without.

@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal, TypeAlias, get_args
 
 from PIL import Image
 
 from standout.arrays import Method, Size
-from standout.batch.plan import file_identity
+from standout.batch.plan import Task, file_identity, names_folder, protect_inputs
 from standout.errors import NothingSalient, needs_extra, require
-from standout.images import Photo, encode
+from standout.images import Photo, encode, unfinished_folder
 from standout.jobs import MapJob, MaskJob
 from standout.methods import DEFAULT, as_method
 from standout.result import Result
@@ -53,12 +52,9 @@ def render_video(
     """
     _check(render, size, aspect, background, threshold)
     method, path = as_method(method), Path(output)
-    to_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep)) or not path.suffix
+    to_folder = names_folder(os.fspath(output))
     alpha = render == "cutout" and to_rgba(background or "transparent")[3] < 255
-    require(
-        not Path(source).exists() or file_identity(path) != file_identity(Path(source)),
-        f"{path} is the input; it is never replaced",
-    )
+    protect_inputs([Task(os.fspath(source), (os.fspath(output),))])
     if not to_folder:
         choose_format(path, alpha)
         with needs_extra("video"):
@@ -165,7 +161,7 @@ def _write_folder(pictures: Pictures, clip: Clip, folder: Path, workers: int | N
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with TemporaryDirectory(prefix=".standout-unfinished-", dir=folder) as hidden:
+        with unfinished_folder(folder) as hidden:
             for name, data in encoded:
                 require(
                     file_identity(folder / name) not in inputs,

@@ -16,7 +16,7 @@ from PIL.Image import Image
 
 from standout.arrays import Size
 from standout.errors import ImageError
-from standout.images import atomic_path, flatten
+from standout.images import atomic_path, flatten, remove_unfinished
 from standout.video.clips import Clip, Stamp
 from standout.video.formats import H264, Codec, choose_format
 from standout.video.reading import VideoFile
@@ -32,6 +32,7 @@ def write_video(
     """Write the pictures with the clip's timing and sound; return how many there were."""
     kind, codec = choose_format(path, alpha)
     options = {"movflags": "+faststart"} if kind.muxer in ("mp4", "mov") else {}
+    remove_unfinished([path])
     try:
         with (
             atomic_path(path.absolute()) as unfinished,
@@ -44,8 +45,8 @@ def write_video(
                 packets = merge(packets, sound_packets(clip.path, output, kind), key=itemgetter(0))
             for _, packet in packets:
                 output.mux(packet)
-    except av.FFmpegError as error:
-        raise OSError(f"cannot write {path}: {error.strerror}") from error
+    except (av.FFmpegError, OSError) as error:
+        raise OSError(f"cannot write {path}: {error.strerror or error}") from error
     return encoder.count
 
 
