@@ -153,6 +153,8 @@ def test_memory_is_linear_in_the_sample_size():
         ({"sigma": 0}, samples(), "sigma must be a positive"),
         ({"sigma": []}, samples(), "sigma is empty"),
         ({"regularization": [0.1, -1]}, samples(), "regularization must be a positive"),
+        ({"regularization": [0.1, 1e-20]}, ([0, 1] * 9, [1] * 9), "at least 1e-12, not 1e-20"),
+        *[({"random_state": seed}, samples(), "random_state must be") for seed in (-1, "a")],
         ({"cv": 1}, samples(), "cv must be"),
         ({"n_centers": 2.5}, samples(), "n_centers must be"),
     ],
@@ -180,6 +182,17 @@ def test_follows_scikit_learns_conventions():
     with pytest.raises(ValueError, match="unknown parameter 'alpha'"):
         copy.set_params(alpha=0.1)
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict(q), model.predict(q))
+
+
+def test_a_changed_beta_waits_for_the_next_fit():
+    p, q = samples()
+    model = RuLSIF(0.1).fit(p, q).set_params(beta=0.9)
+    assert model.score(p, q) == pytest.approx(model.divergence_)
+
+
+def test_the_least_regularization_serves_repeated_points():
+    model = RuLSIF(0, regularization=1e-12).fit([0, 1, 1, 1] * 25, [0, 1] * 50)
+    assert model.predict([0, 1]) == pytest.approx([0.5, 1.5], abs=1e-3)
 
 
 def test_needs_only_numpy():

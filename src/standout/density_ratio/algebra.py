@@ -19,7 +19,7 @@ class Sums(NamedTuple):
     """(..., b, b): the sum of k(x) k(x)'."""
     total: Floats
     """(..., b): the sum of k(x)."""
-    count: int
+    size: int
     """n, or 1 for a sample whose weights add up to 1."""
 
 
@@ -51,21 +51,21 @@ def gaussian_kernel(squared: Floats, sigma: float | Floats) -> Floats:
 
 def sums_of(design: Floats) -> Sums:
     """Return the sums of a sample, given (..., n, b) values of the basis functions on it."""
-    count = design.shape[-2]
-    return Sums(design.mT @ design, np.ones(count, design.dtype) @ design, count)
+    size = design.shape[-2]
+    return Sums(design.mT @ design, np.ones(size, design.dtype) @ design, size)
 
 
 def pooled(parts: Sequence[Sums]) -> Sums:
     """Return the sums of several samples taken together."""
-    outers, totals, counts = zip(*parts, strict=True)
-    return Sums(reduce(np.add, outers), reduce(np.add, totals), sum(counts))
+    outers, totals, sizes = zip(*parts, strict=True)
+    return Sums(reduce(np.add, outers), reduce(np.add, totals), sum(sizes))
 
 
 def objective(numerator: Sums, denominator: Sums, beta: float) -> Objective:
     """Return H-hat and h-hat [section 3.2]."""
-    H = beta / numerator.count * numerator.outer
-    H += (1 - beta) / denominator.count * denominator.outer
-    return Objective(H, numerator.total / numerator.count)
+    H = beta / numerator.size * numerator.outer
+    H += (1 - beta) / denominator.size * denominator.outer
+    return Objective(H, numerator.total / numerator.size)
 
 
 def coefficients(problem: Objective, regularization: float | Floats) -> Floats:

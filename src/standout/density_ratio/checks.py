@@ -9,6 +9,7 @@ from standout.arrays import Floats
 from standout.errors import UsageError, require
 
 _LARGEST = 1e150  # Its square is still a float.
+_LEAST_RIDGE = 1e-12  # Much less is lost in rounding, and leaves the system singular.
 
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:
@@ -47,6 +48,13 @@ def as_grid(values: ArrayLike, name: str) -> Floats:
     return grid
 
 
+def check_ridge(least: float) -> None:
+    """Refuse a regularization that is too small to have an effect."""
+    require(
+        least >= _LEAST_RIDGE, f"regularization must be at least {_LEAST_RIDGE:g}, not {least:g}"
+    )
+
+
 def as_positive(value: object, name: str) -> float:
     """Return one positive number."""
     if isinstance(value, Real) and 1 / _LARGEST < float(value) < _LARGEST:
@@ -59,6 +67,16 @@ def as_beta(beta: object) -> float:
     if isinstance(beta, Real) and 0 <= float(beta) < 1:
         return float(beta)
     raise UsageError(f"beta must be at least 0 and under 1, not {beta!r}")
+
+
+def as_generator(seed: int | np.random.Generator | None) -> np.random.Generator:
+    """Return the generator that a `random_state` stands for."""
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise UsageError(
+            f"random_state must be a whole number from 0, a generator or None, not {seed!r}"
+        ) from None
 
 
 def as_count(value: object, name: str, least: int) -> int:

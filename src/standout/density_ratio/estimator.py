@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike
 
 from standout.arrays import Array, Floats
 from standout.density_ratio import algebra
-from standout.density_ratio.checks import as_beta, as_count, as_grid, as_sample
+from standout.density_ratio.checks import (
+    as_beta,
+    as_count,
+    as_generator,
+    as_grid,
+    as_sample,
+    check_ridge,
+)
 from standout.errors import UsageError, require
 
 SIGMAS = np.array([1 / 8, 1 / 5, 1 / 3, 1 / 2, 3 / 4, 1, 2, 4, 16])
@@ -65,6 +72,7 @@ class RuLSIF:
         n_centers = as_count(self.n_centers, "n_centers", 1)
         ridges = REGULARIZATIONS if self.regularization is None else self.regularization
         ridges = as_grid(ridges, "regularization")
+        check_ridge(ridges.min())
         sigmas = as_grid(SIGMAS if self.sigma is None else self.sigma, "sigma")
         p = as_sample(numerator, "the numerator")
         q = as_sample(denominator, "the denominator", p.shape[1])
@@ -75,7 +83,7 @@ class RuLSIF:
             f"{len(p)} and {len(q)}; lower cv, or give one sigma and one regularization",
         )
 
-        generator = np.random.default_rng(self.random_state)
+        generator = as_generator(self.random_state)
         ranks = generator.permutation(len(p)), generator.permutation(len(q))
         folds = ranks[0] % n_folds, ranks[1] % n_folds
         is_centre = ranks[0] < n_centers
@@ -102,7 +110,7 @@ class RuLSIF:
         self.centers_, self.scale_, self.n_features_in_ = p[is_centre], scale, p.shape[1]
         self.sigma_, self.regularization_ = float(sigmas[row]), float(ridges[column])
         self.sigma_grid_, self.regularization_grid_ = sigmas, ridges
-        self.cv_scores_, self.folds_ = scores, folds
+        self.cv_scores_, self.folds_, self._fitted_beta = scores, folds, beta
         return self
 
     def predict(self, x: ArrayLike) -> Floats:
@@ -118,7 +126,7 @@ class RuLSIF:
             self._points(denominator, "the denominator"),
         )
         of_p, of_q = (_sums(self._to_centres(sample), self.sigma_) for sample in (p, q))
-        problem = algebra.objective(of_p, of_q, as_beta(self.beta))
+        problem = algebra.objective(of_p, of_q, self._fitted_beta)
         return float(algebra.pearson_divergence(problem, self.coef_))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from standout.arrays import Floats
 from standout.density_ratio import algebra
-from standout.density_ratio.checks import as_beta, as_count, as_positive, as_sample
+from standout.density_ratio.checks import as_beta, as_count, as_positive, as_sample, check_ridge
 from standout.errors import require
 
 
@@ -57,7 +57,8 @@ class HistogramRatio:
         )
         of_p, of_q = self._sums(p, "the numerator"), self._sums(q, "the denominator")
         problem = algebra.objective(of_p, of_q, as_beta(beta))
-        alpha = algebra.coefficients(problem, as_positive(regularization, "regularization"))
+        check_ridge(as_positive(regularization, "regularization"))
+        alpha = algebra.coefficients(problem, float(regularization))
         return Fit(alpha @ self.basis.T, algebra.pearson_divergence(problem, alpha))
 
     def _sums(self, weights: Floats, name: str) -> algebra.Sums:
