@@ -123,6 +123,17 @@ def test_masks_of_every_kind_read_alike():
         assert measures(score(MAP, mask)) == measures(score(MAP, MASK))
 
 
+@pytest.mark.parametrize("label", [2, 128, 1000])
+def test_a_mask_of_other_labels_is_not_taken_for_empty(label):
+    with pytest.raises(ValueError, match=f"this to {label}"):
+        score(np.eye(4), np.eye(4, dtype=int) * label)
+
+
+def test_fixed_f_is_f_above_the_threshold():
+    found = score([[0, 0.4, 0.6, 1]], [[0, 1, 1, 1]], beta2=1)
+    assert found.fixed_f == pytest.approx(0.8)  # Precision 1, recall 2/3.
+
+
 def test_maps_of_every_kind_read_alike():
     saliency = cv2.normalize(MAP, None, 0, 255, cv2.NORM_MINMAX)
     kinds = [saliency / 255, saliency / np.float32(255), saliency * np.uint16(257)]

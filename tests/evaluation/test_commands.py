@@ -68,11 +68,18 @@ def test_eval_refuses_wrong_usage(dataset, capsys):
         (["--set", "nothing=1"], "unknown parameter nothing"),
         (["--maps", dataset / "nowhere"], "no such folder"),
         (["--maps", dataset / "masks", "--noise", 5], "noise cannot"),
-        (["--report", dataset / "masks"], "holds inputs"),
+        (["--report", dataset / "masks"], "among the inputs"),
+        (["--report", dataset / "images/report"], "among the inputs"),
         (["--workers", 0], "workers"),
     ]:
         assert run("eval", dataset, "-m", "center", *arguments) == 2
         assert message in capsys.readouterr().err
+
+
+def test_a_report_may_go_under_a_mixed_folder_but_not_into_it(make_dataset):
+    root = make_dataset("{}.jpg", "{}.png")
+    for folder, status in (root, 2), (root / "report", 0), (root / "report", 0):
+        assert run("eval", root, "-m", "center", "--limit", 1, "--report", folder) == status
 
 
 def test_the_report_is_complete_and_keeps_names_as_text(make_dataset, tmp_path):

@@ -36,6 +36,19 @@ def test_shipped_layouts(make_dataset, layout):
     ]
 
 
+@pytest.mark.parametrize("layout", ["ECSSD", "MSRA-B", "MSRA-1000", "MSRA10K", "DUTS"])
+def test_named_masks_replace_a_dataset_s_own(make_dataset, tmp_path, layout):
+    root, other = make_dataset(*LAYOUTS[layout]), tmp_path / "other"
+    other.mkdir()
+    for name in "abcd":
+        Image.new("1", (64, 48)).save(other / f"{name}.bmp")
+    dataset = open_dataset(root, masks=other)
+    assert dataset.problems == ()
+    assert list(dataset.pairs) == [
+        (name, root / LAYOUTS[layout][0].format(name), other / f"{name}.bmp") for name in "abcd"
+    ]
+
+
 def test_an_unknown_layout_needs_its_folders_named(make_dataset):
     root = make_dataset("x/{}.jpg", "y/{}.png")
     with pytest.raises(UsageError, match="name their folders"):

@@ -120,11 +120,14 @@ def evaluate(
 
 
 def _make_report_folder(folder: Path, dataset: "Dataset", maps: Sequence[Path]) -> None:
-    files = (path for pair in dataset.pairs for path in (pair.photo, pair.mask) if path)
-    inputs = {*maps, *(path.parent for path in files)}
+    """Refuse a place where the next run would take the plots for inputs."""
+    photos = {pair.photo.parent for pair in dataset.pairs if pair.photo}
+    masks = {pair.mask.parent for pair in dataset.pairs}
+    searched = {*maps, *(photos ^ masks)}  # A mixed folder is read without its subfolders.
     require(
-        not any(same_file(folder, other) for other in inputs),
-        f"{folder} holds inputs; give the report a folder of its own",
+        not any(same_file(folder, mixed) for mixed in photos & masks)
+        and not any(folder.resolve().is_relative_to(other.resolve()) for other in searched),
+        f"{folder} is among the inputs; give the report a folder of its own",
     )
     folder.mkdir(parents=True, exist_ok=True)
 

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self, TypeAlias
 
 from standout.arrays import Bytes, Mask
 from standout.batch import ordered_map
-from standout.errors import ImageError, require
-from standout.evaluation.layouts import by_name, find_layout, list_files
+from standout.errors import ImageError, UsageError, require
+from standout.evaluation.layouts import by_name, find_layout, find_photos, list_files
 from standout.images import read
 from standout.metrics import as_mask, centroid
 
@@ -103,7 +103,7 @@ def open_dataset(
     """Pair the photos and masks of a dataset's folder, or of the folders that are named."""
     root = existing_folder(folder) if folder is not None else None
     if masks is not None:
-        photo_folder, mask_folder = root, existing_folder(masks)
+        photo_folder, mask_folder = root and find_photos(root), existing_folder(masks)
     else:
         require(root, "name a dataset's folder, or a folder of masks")
         assert root
@@ -159,8 +159,7 @@ def read_grey(path: Path) -> Bytes:
 
 def read_mask(path: Path) -> Mask:
     """Read a mask of 0 and 1, of 0 and 255, RGB or 1-bit."""
-    grey = read_grey(path)
-    mask = as_mask(grey)
-    if grey.any() and not mask.any():
-        raise ImageError(f"{path}: a mask runs from 0 to 1 or to 255, and this to {grey.max()}")
-    return mask
+    try:
+        return as_mask(read_grey(path))
+    except UsageError as error:
+        raise ImageError(f"{path}: {error}") from None

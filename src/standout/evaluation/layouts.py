@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from standout.errors import require
+from standout.errors import UsageError, require
 from standout.images import EXTENSIONS, find_images
 
 _MASKS = re.compile(r"mask|ground.?truth|annotation|(?<![a-z])(gts?|labels?)(?![a-z])", re.I)
@@ -32,18 +33,24 @@ def find_layout(root: Path) -> tuple[Path | None, Path]:
     return (root, root) if has_pictures else find_layout(photos[0])
 
 
+def find_photos(root: Path) -> Path:
+    """Return a dataset's folder of photos, for masks that lie elsewhere; else the root itself."""
+    with suppress(UsageError):
+        return find_layout(root)[0] or root
+    return root
+
+
 def list_files(photos: Path | None, masks: Path) -> tuple[list[Path], list[Path]]:
     """Return the photos and the masks. In a mixed folder, the PNG and BMP files are the masks."""
     if photos and photos.samefile(masks):
-        files = [path for path in find_images(photos) if path.parent == photos]
-        return [p for p in files if not _is_lossless(p)], [p for p in files if _is_lossless(p)]
-    mask_files = list(find_images(masks, skip=photos))
-    # DUTS ships a few stray JPEG copies beside its masks.
-    lossless = {path.with_suffix("") for path in mask_files if _is_lossless(path)}
-    return (
-        list(find_images(photos, skip=masks)) if photos else [],
-        [path for path in mask_files if _is_lossless(path) or path.with_suffix("") not in lossless],
-    )
+        return _split([path for path in find_images(photos) if path.parent == photos])
+    photo_files = list(find_images(photos, skip=masks)) if photos else []
+    lossy, lossless = _split(photo_files)
+    if _stems(lossy) == _stems(lossless):  # A mixed folder, whose own masks are not wanted.
+        photo_files = lossy
+    lossy, lossless = _split(list(find_images(masks, skip=photos)))
+    copied = _stems(lossless)  # DUTS ships a few stray JPEG copies beside its masks.
+    return photo_files, lossless + [path for path in lossy if path.with_suffix("") not in copied]
 
 
 def by_name(files: Iterable[Path], root: Path | None) -> dict[str, list[Path]]:
@@ -60,5 +67,13 @@ def by_name(files: Iterable[Path], root: Path | None) -> dict[str, list[Path]]:
     return dict(groups)
 
 
-def _is_lossless(path: Path) -> bool:
-    return path.suffix.lower() in _MASK_EXTENSIONS
+def _split(files: list[Path]) -> tuple[list[Path], list[Path]]:
+    """Return the files in formats such as JPEG, and those in the formats of masks."""
+    return (
+        [path for path in files if path.suffix.lower() not in _MASK_EXTENSIONS],
+        [path for path in files if path.suffix.lower() in _MASK_EXTENSIONS],
+    )
+
+
+def _stems(files: Iterable[Path]) -> set[Path]:
+    return {path.with_suffix("") for path in files}

@@ -15,7 +15,9 @@ def as_mask(mask: ArrayLike) -> Mask:
         return grey.view(np.uint8) != 0  # Pillow's 1-bit arrays hold 255 for True.
     top = grey.max()
     require(np.isfinite(top), "the mask holds NaN or infinity")
-    return grey > (0.5 if top <= 1 else 128 if top <= 255 else 128 * 257)
+    middle = 0.5 if top <= 1 else 128 if top <= 255 else 128 * 257
+    require(top <= 1 or top > middle, f"a mask runs from 0 to 1 or to 255, and this to {top}")
+    return grey > middle
 
 
 def as_map(saliency: ArrayLike, *, stretch: bool) -> tuple[Array, Array]:

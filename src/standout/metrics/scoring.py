@@ -46,6 +46,11 @@ class Score:
         return float(self.adaptive.f)
 
     @property
+    def fixed_f(self) -> float:
+        """F above the fixed threshold."""
+        return float(self.fixed.f)
+
+    @property
     def max_e(self) -> float:
         """The E-measure at the best of the 256 thresholds."""
         return float(self.curves.e.max())
