@@ -14,7 +14,7 @@ from standout.cues.channels import CHANNELS, Channel, Palette, features, quantis
 from standout.errors import require
 from standout.parameters import Between, Parameters, WorkingSize
 from standout.vision.scaling import fitted, resize, size_of, stretch
-from standout.vision.windows import Windows
+from standout.vision.windows import CellHistograms, Windows
 
 Radius = Annotated[float, Between(0.01, 1)]
 Depth = Annotated[int, Between(1, 12)]
@@ -122,6 +122,20 @@ class CentreSurround(Parameters, ABC):
             ratio = self.surround / self.centre
             inner = Windows(grid, (across, down), (x, y))
             yield Level(radius, inner, Windows(grid, (across, down), (ratio * x, ratio * y)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SquareCentreSurround(CentreSurround):
+    """One that counts every pixel of square windows, at the settings that suit those."""
+
+    working_size: WorkingSize = 128
+    surround: Radius = 0.5
+    stride: Stride = 0.7
+    edge_weight: Weight = 0.3
+    edge_blur: Blur = 1.5
+
+    def _cells(self, palette: Palette) -> CellHistograms:
+        return CellHistograms(palette.bins, len(palette.points), self._grid(size_of(palette.bins)))
 
 
 def palette_of(feature: Floats) -> Palette:

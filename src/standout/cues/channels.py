@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from standout.arrays import Array, Floats, RGBImage
-from standout.vision.colour import rgb_to_lab
+from standout.vision.colour import planes_of, rgb_to_lab
 
 Channel: TypeAlias = Literal["lightness", "colour", "edge"]
 CHANNELS: tuple[Channel, ...] = ("lightness", "colour", "edge")
@@ -32,7 +32,7 @@ def features(image: RGBImage, channels: Iterable[Channel], edge_blur: float) -> 
 
     Edge intensity is averaged over `edge_blur` pixels, which turns it into a measure of texture.
     """
-    lab = np.ascontiguousarray(rgb_to_lab(image).transpose(2, 0, 1))
+    lab = planes_of(rgb_to_lab(image))
     planes = {"lightness": lab[:1], "colour": lab[1:]}
     return [
         standardized(edge_intensity(lab[0], edge_blur)[None] if name == "edge" else planes[name])

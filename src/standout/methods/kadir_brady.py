@@ -7,39 +7,27 @@ import numpy as np
 
 from standout.arrays import Floats
 from standout.cues.centre_surround import (
-    Blur,
     Border,
-    CentreSurround,
     Depth,
-    Radius,
-    Stride,
-    Weight,
+    SquareCentreSurround,
     interpolated,
     palette_of,
 )
-from standout.parameters import WorkingSize
 from standout.vision.scaling import size_of
-from standout.vision.windows import CellHistograms
 
 
 @dataclass(frozen=True, kw_only=True)
-class KadirBrady(CentreSurround):
+class KadirBrady(SquareCentreSurround):
     """A region is salient if its features have high entropy, and change as the region grows."""
 
-    working_size: WorkingSize = 128
-    surround: Radius = 0.5
     depth: Depth = 5
-    stride: Stride = 0.7
     border: Border = 3
-    edge_weight: Weight = 0.3
-    edge_blur: Blur = 1.5
     scales: Literal["sum", "max"] = "sum"
     """How the levels are joined."""
 
     def _conspicuity(self, features: list[Floats]) -> Floats:
         size = size_of(features[0][0])
-        palettes = map(palette_of, features)
-        cells = [CellHistograms(p.bins, len(p.points), self._grid(size)).counts for p in palettes]
+        cells = [self._cells(palette_of(feature)).counts for feature in features]
         join = np.add if self.scales == "sum" else np.maximum
         maps = np.zeros((len(features), size[1], size[0]), np.float32)
         for level in self._levels(size):

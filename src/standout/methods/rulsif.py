@@ -13,17 +13,15 @@ from standout.cues.centre_surround import (
     CentreSurround,
     Depth,
     Level,
-    Radius,
-    Stride,
-    Weight,
+    SquareCentreSurround,
     interpolated,
     palette_of,
 )
 from standout.cues.channels import Palette, blurred
 from standout.density_ratio import HistogramRatio
-from standout.parameters import Between, WorkingSize
+from standout.parameters import Between
 from standout.vision.scaling import fitted, resize, size_of, stretch
-from standout.vision.windows import CellHistograms, centres_of
+from standout.vision.windows import centres_of
 
 Beta = Annotated[float, Between(0, 0.99)]
 Sigma = Annotated[float, Between(0.01, 100)]
@@ -75,16 +73,11 @@ class SampledRulsif(CentreSurround):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rulsif(CentreSurround):
+class Rulsif(SquareCentreSurround):
     """The fast form: every pixel of square windows, on one basis for the whole picture."""
 
-    working_size: WorkingSize = 128
-    surround: Radius = 0.5
     depth: Depth = 4
-    stride: Stride = 0.7
     border: Border = 7
-    edge_weight: Weight = 0.3
-    edge_blur: Blur = 1.5
     beta: Beta = 0.1
     sigma: Sigma = 1.4
     """The kernel width, in standard deviations of the feature."""
@@ -116,7 +109,7 @@ class Rulsif(CentreSurround):
     def _search(self, palettes: list[Palette], ratios: list[HistogramRatio]) -> Floats:
         """Go down the hierarchy, looking closer only where the coarser levels found something."""
         size = size_of(palettes[0].bins)
-        cells = [CellHistograms(p.bins, len(p.points), self._grid(size)) for p in palettes]
+        cells = [self._cells(palette) for palette in palettes]
         tables = [np.zeros_like(own.counts) for own in cells]
         for shapes in zip(*(self._levels(size, aspect) for aspect in self.aspects), strict=True):
             means = [own.means_of(table) for own, table in zip(cells, tables, strict=True)]

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from standout.arrays import Floats, RGBImage
+from standout.arrays import Array, Floats, RGBImage
 
 _LEVELS = np.arange(256) / 255
 _LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
@@ -39,6 +39,11 @@ def rgb_to_lab(
         roots = np.cbrt(above) + (xyz - above) * np.float32(841 / 108)
         cv2.transform(roots, _ROOTS_TO_LAB, lab[top : top + rows])
     return lab
+
+
+def planes_of(image: Array) -> Floats:
+    """Return a float32 copy laid out as (channels, height, width)."""
+    return np.array(np.moveaxis(image, 2, 0), np.float32, order="C")
 
 
 def hue(image: RGBImage) -> Floats:

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from standout._jit import kernel
-from standout.arrays import Array, Floats, Labels
+from standout.arrays import Floats, Labels
+from standout.vision.colour import planes_of
 from standout.vision.components import connected_regions
 from standout.vision.scaling import resize, scaled, size_of
 
@@ -20,13 +21,13 @@ def slic(lab: Floats, count: int, compactness: float = 20, iterations: int = 10)
     height, width = lab.shape[:2]
     spacing = max(1.0, math.sqrt(height * width / count))
     factor = 0.5 ** max(0, math.floor(math.log2(spacing / _MIN_SPACING)))
-    small = _planes(resize(lab, scaled((width, height), factor)))
+    small = planes_of(resize(lab, scaled((width, height), factor)))
     zoom = np.divide((width, height), size_of(small[0]))
     centres = seed_grid(small, spacing * factor)
     for _ in range(iterations - 1):
         move_centres(small, assign(small, centres, spacing * factor, compactness), centres)
     centres[:, 3:] = (centres[:, 3:] + 0.5) * zoom - 0.5
-    labels = assign(_planes(lab), centres, spacing, compactness)
+    labels = assign(planes_of(lab), centres, spacing, compactness)
     return connected_regions(labels, min_area=int(spacing**2 / 4) + 1)
 
 
@@ -89,7 +90,3 @@ def move_centres(planes: Floats, labels: Labels, centres: Floats) -> None:
     for k in range(len(centres)):
         for feature in range(5 if sums[k, 5] else 0):
             centres[k, feature] = sums[k, feature] / sums[k, 5]
-
-
-def _planes(lab: Array) -> Floats:
-    return np.array(np.moveaxis(lab, 2, 0), np.float32, order="C")

@@ -7,6 +7,7 @@ from scipy.linalg.lapack import dpbtrf, dpbtrs
 
 from standout._jit import kernel
 from standout.arrays import Floats, Labels, SaliencyMap
+from standout.vision.colour import planes_of
 from standout.vision.contacts import Contacts
 from standout.vision.regions import Regions
 
@@ -34,9 +35,8 @@ def snap_to_edges(
     Those are the regions at a 3 x 3 pattern of points `reach` apart in the segmentation, which
     may be smaller than the picture.
     """
-    planes = np.array(np.moveaxis(lab, 2, 0), np.float32, order="C")
     table = np.column_stack([colours, values]).astype(np.float32, order="C")
-    return _snap(planes, regions.labels, table, reach)
+    return _snap(planes_of(lab), regions.labels, table, reach)
 
 
 @kernel
