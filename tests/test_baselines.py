@@ -9,7 +9,7 @@ from skimage import data
 from skimage.color import rgb2lab, rgb2xyz
 
 from standout import get_method
-from standout.methods.goferman import unit_lab
+from standout.methods.goferman import closeness_to_foci, unit_lab
 from standout.vision.scaling import resize
 
 PHOTO = np.ascontiguousarray(data.coffee()[::8, ::8])
@@ -82,6 +82,14 @@ def test_goferman():
     mean = np.mean(maps, axis=0)
     expected = unit(mean * (1 - unit(distance_transform_edt(mean < 0.8 * mean.max()))))
     assert_allclose(get_method("goferman")(PHOTO), expected, atol=2e-3)
+
+
+def test_goferman_s_distances_do_not_depend_on_where_memory_lies():
+    saliency = np.zeros((90, 125), np.float32)
+    saliency[30, 40] = 1
+    held = [(np.empty(4 * i), closeness_to_foci(saliency, 0.8)) for i in range(40)]
+    assert len({closeness.tobytes() for _, closeness in held}) == 1
+    assert_allclose(held[0][1], 1 - unit(distance_transform_edt(saliency == 0)), atol=1e-6)
 
 
 def test_goferman_finds_no_colour_in_a_grey_photo():

@@ -103,7 +103,11 @@ def distinctness(own: Patches, others: list[Patches], k: int, position_weight: f
 def closeness_to_foci(saliency: Floats, threshold: float) -> Floats:
     """Return 1 on the most salient pixels, falling to 0 at the pixel farthest from them."""
     unattended = (saliency < threshold * saliency.max()).view(np.uint8)
-    return 1 - stretch(cv2.distanceTransform(unattended, cv2.DIST_L2, cv2.DIST_MASK_PRECISE))
+    # On one thread OpenCV uses Intel IPP, whose roots round by the output's address. Aligning it
+    # to 64 bytes gives the same map every time.
+    spare = np.empty(saliency.size + 16, np.float32)
+    out = spare[-spare.ctypes.data % 64 // 4 :][: saliency.size].reshape(saliency.shape)
+    return 1 - stretch(cv2.distanceTransform(unattended, cv2.DIST_L2, cv2.DIST_MASK_PRECISE, out))
 
 
 def _norm_and_one(colours: Floats) -> Floats:
