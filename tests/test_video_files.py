@@ -122,6 +122,13 @@ def test_sound_is_copied_and_location_is_not(tmp_path):
         assert "location" in before.metadata and "location" not in after.metadata
 
 
+def test_tags_in_an_old_encoding_do_no_harm(tmp_path):
+    source = make(tmp_path / "a.mp4", walk())
+    assert b"Lavf" in source.read_bytes()
+    source.write_bytes(source.read_bytes().replace(b"Lavf", b"Caf\xe9"))
+    assert len(decoded(copy(source, tmp_path / "b.mp4"))) == 12
+
+
 def test_what_an_edit_list_trims_stays_out(tmp_path):
     whole, source = make(tmp_path / "a.mp4", walk(), sound="aac"), tmp_path / "trimmed.mp4"
     with av.open(whole) as before, av.open(source, "w") as after:

@@ -104,7 +104,8 @@ def contrast(*images: RGBImage) -> float:
 
 def length(vectors: Array) -> Array:
     """Return the length of each pixel's (x, y)."""
-    return cv2.magnitude(*cv2.split(vectors))
+    x, y = cv2.split(vectors)
+    return np.sqrt(x * x + y * y)  # cv2.magnitude rounds differently from run to run.
 
 
 def fetch(array: Array, places: Floats, border: int = cv2.BORDER_CONSTANT) -> Array:

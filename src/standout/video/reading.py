@@ -22,6 +22,8 @@ _HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 _WIDE_GAMUT = (ColorPrimaries.BT2020, ColorPrimaries.SMPTE431, ColorPrimaries.SMPTE432)
 _STATE_THEIR_LENGTH = {"mov", "matroska"}
 _SHORTFALL = 0.25  # Seconds by which a whole file may end before it says it does.
+# Before 19, which needs Python 3.12, PyAV refuses tags that are not UTF-8 unless told otherwise.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 
 
 class VideoFile(Clip):
@@ -64,7 +66,7 @@ def opened(path: Path) -> Iterator[InputContainer]:
     """Open a local file, and turn any failure to read it into an ImageError."""
     local = {"protocol_whitelist": "file"}  # A playlist may name addresses.
     try:
-        with closing(av.open(path.absolute(), "r", options=local, metadata_errors="ignore")) as it:
+        with closing(av.open(path.absolute(), "r", options=local, **_ANY_TAGS)) as it:
             yield it
     except av.FFmpegError as error:
         cause = error.strerror if isinstance(error, OSError) else "damaged, or not a video"

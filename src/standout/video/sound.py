@@ -41,6 +41,9 @@ def _add_stream(track: av.AudioStream, output: OutputContainer, kind: Format) ->
     stream: Any
     if _is_kept(track, kind):
         stream = output.add_stream_from_template(track)
+        # From PyAV 19 a trim also counts as padding, so players would skip it a second time.
+        if getattr(track.codec_context, "initial_padding", 0) > _LEAD_IN * track.rate:
+            stream.codec_context.initial_padding = 0
     else:
         channels = min(track.channels, 2)
         layout = "mono" if channels == 1 else "stereo"
