@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from standout.subject.box import Box
     from standout.video import detect_frames
 
+__version__ = "0.1.0"
 __all__ = [
     "Box",
     "ImageError",

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from standout import __version__
 from standout.batch.ledger import LEDGER, Ledger, file_state
 from standout.batch.plan import STREAM, Task
 from standout.batch.pool import ordered_futures, ordered_map
@@ -32,7 +32,7 @@ def run(
 def resume(writer: Writer, tasks: Sequence[Task], folder: Path) -> tuple[Writer, list[Task]]:
     """Return a writer that records its work, and the tasks whose outputs are not current."""
     model = getattr(writer.method, "model", None)
-    recipe = f"{version('standout')} {writer!r} {model and file_state(model)}"
+    recipe = f"{__version__} {writer!r} {model and file_state(model)}"
     ledger = Ledger(folder.absolute() / LEDGER, recipe)
     done = ledger.entries()
     remaining = [

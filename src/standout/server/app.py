@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 
+from standout import __version__
 from standout.arrays import Method
 from standout.errors import ImageError, NothingSalient, UsageError, require
 from standout.jobs import CropJob, CutoutJob, Encoding, Job, MapJob, MaskJob, describe
@@ -49,7 +49,7 @@ def create_app(
     app = FastAPI(
         title="Standout",
         summary="Find what stands out in a picture, and act on it.",
-        version=version("standout"),
+        version=__version__,
         docs_url=None,  # These two pages load their scripts from another site.
         redoc_url=None,
     )
