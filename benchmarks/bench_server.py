@@ -89,7 +89,7 @@ def throughput(server: Server, files: list[bytes]) -> Iterator[Row]:
         made = detect_many(files, then=then, errors="yield")
         usable = [file for file, one in zip(files, made, strict=True) if isinstance(one, bytes)]
         calls, rounds = [(path, file) for file in usable], []
-        for _ in range(3):
+        for _ in range(5):
             clocks = [(time.perf_counter(), cpu_seconds(server))]
             answer_all(server, calls, clients=8)
             clocks.append((time.perf_counter(), cpu_seconds(server)))

@@ -32,6 +32,11 @@ def needs_extra(extra: str) -> Iterator[None]:
         ) from error
 
 
+def visible(text: str) -> str:
+    """Spell out control characters, and bytes of a file's name that are not UTF-8."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def require(condition: object, message: str) -> None:
     """Raise UsageError unless the condition holds."""
     if not condition:

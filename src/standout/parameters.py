@@ -136,5 +136,7 @@ def _describe(hint: Any, bounds: Between | None = None) -> str:
     if origin is Literal:
         return f"one of {', '.join(map(str, arguments))}"
     words = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-    span = f" from {bounds.low:g} to {bounds.high:g}" if bounds and hint in (int, float) else ""
+    span = (
+        f" from {bounds.low:.10g} to {bounds.high:.10g}" if bounds and hint in (int, float) else ""
+    )
     return "none" if hint is NoneType else words.get(hint, f"a {hint.__name__}") + span

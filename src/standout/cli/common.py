@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from cyclopts import Parameter
 
+from standout.errors import visible
 from standout.methods import DEFAULT, get_method
 from standout.parameters import read_settings
 
@@ -16,32 +17,35 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Settings = Annotated[
-    tuple[str, ...],
-    Parameter(
-        name="--set",
-        help="NAME=VALUE: change a parameter of the method. See: standout methods METHOD",
-    ),
-]
 Workers = Annotated[int | None, Parameter(help="Photos worked on at once; one a core by default.")]
 Output = Annotated[str, Parameter(name=["--output", "-o"])]
 
 
+@dataclass(frozen=True, kw_only=True)
+class MethodSettings:
+    """The options that change a method's parameters."""
+
+    settings: Annotated[tuple[str, ...], Parameter(name="--set")] = ()
+    """NAME=VALUE: change a parameter of the method. See: standout methods METHOD"""
+    model: str | None = None
+    """Your own model for the neural method: FILE.onnx or hf://OWNER/REPOSITORY/FILE.onnx"""
+
+    def changes(self) -> dict[str, str]:
+        """Return the parameters' new values by name."""
+        return read_settings(self.settings) | ({"model": self.model} if self.model else {})
+
+
 @Parameter(name="*", group="Method")
 @dataclass(frozen=True, kw_only=True)
-class MethodOptions:
+class MethodOptions(MethodSettings):
     """The options of every command that detects with one method."""
 
     method: Annotated[str, Parameter(alias="-m")] = DEFAULT
     """The method's name. See: standout methods"""
-    settings: Settings = ()
-    model: str | None = None
-    """Your own ONNX model for the neural method; short for --set model=..."""
 
     def build(self) -> "Method":
         """Return the configured method."""
-        model = {"model": self.model} if self.model else {}
-        return get_method(self.method, **read_settings(self.settings) | model)
+        return get_method(self.method, **self.changes())
 
 
 def prepare_process() -> None:
@@ -51,9 +55,14 @@ def prepare_process() -> None:
     one_thread_each()
     import warnings
 
+    import numpy as np
+
     from standout.images import use_own_pixel_limit
 
     use_own_pixel_limit()
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it returns
+    # each photo's arrays to the system, and every page of the next ones faults anew.
+    np.empty(30 << 20, np.uint8)
     warnings.filterwarnings("ignore", module=r"PIL\.")  # About metadata that we do not use.
 
 
@@ -73,8 +82,7 @@ def progress(items: Iterable[T], total: int | None, description: str = "") -> It
 
 def report(message: object) -> None:
     """Print one line on standard error. Control characters in a file's name stay text."""
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(message))
-    print(f"standout: {line}", file=sys.stderr)
+    print(f"standout: {visible(str(message))}", file=sys.stderr)
 
 
 def same_file(first: Path, second: Path) -> bool:

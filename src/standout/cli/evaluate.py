@@ -8,10 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from standout.cli.common import Settings, Workers, prepare_process, progress, report, same_file
+from standout.cli.common import (
+    MethodSettings,
+    Workers,
+    prepare_process,
+    progress,
+    report,
+    same_file,
+)
 from standout.errors import require
 from standout.methods import DEFAULT, get_method
-from standout.parameters import list_parameters, read_settings
+from standout.parameters import list_parameters
 
 if TYPE_CHECKING:
     from standout.arrays import Method
@@ -20,18 +27,15 @@ if TYPE_CHECKING:
 
 @Parameter(name="*", group="Methods")
 @dataclass(frozen=True, kw_only=True)
-class SeveralMethods:
+class SeveralMethods(MethodSettings):
     """The options of the commands that set methods side by side."""
 
     methods: Annotated[tuple[str, ...], Parameter(name=["--method", "-m"])] = ()
     """A method's name; give it once for each. See: standout methods"""
-    settings: Settings = ()
-    model: str | None = None
-    """Your own ONNX model for the neural method; short for --set model=..."""
 
     def build(self, default: Sequence[str]) -> dict[str, "Method"]:
         """Return the methods by name. A setting goes to each method that has the parameter."""
-        settings = read_settings(self.settings) | ({"model": self.model} if self.model else {})
+        settings = self.changes()
         methods, unused = {}, set(settings)
         for name in self.methods or default:
             known = [parameter for parameter, _, _ in list_parameters(get_method(name))]

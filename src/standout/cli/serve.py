@@ -53,7 +53,8 @@ def serve(
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     with socket.create_server((host, port), family=family) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Connections inherit it.
-        config = uvicorn.Config(app, log_level="info" if access_log else "warning")
+        # Uvicorn's other parser, httptools, puts no limit on the size of headers.
+        config = uvicorn.Config(app, http="h11", log_level="info" if access_log else "warning")
         report(f"serving on http://{name}:{listener.getsockname()[1]} (Ctrl+C stops it)")
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from standout.errors import needs_extra
+from standout.errors import needs_extra, visible
 from standout.evaluation.results import Means, Scores
-from standout.evaluation.tables import visible
 
 with needs_extra("plot"):
     from matplotlib.axes import Axes

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from standout.detection import working_image
-from standout.errors import ImageError
+from standout.errors import ImageError, visible
 from standout.evaluation import plots, tables
 from standout.evaluation.contenders import make_maps, read_photo
 from standout.evaluation.dataset import Pair, read_mask
@@ -123,7 +123,7 @@ def _example(evaluation: Evaluation, label: str, pair: Pair) -> bytes:
 
 
 def _element(tag: str, text: str) -> str:
-    return f"<{tag}>{html.escape(tables.visible(text))}</{tag}>"
+    return f"<{tag}>{html.escape(visible(text))}</{tag}>"
 
 
 def _image(data: bytes, kind: str, description: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from standout.arrays import Array
-from standout.evaluation.tables import visible
+from standout.errors import visible
 from standout.vision.scaling import resize, scaled, size_of
 
 _GAP = 6

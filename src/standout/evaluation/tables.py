@@ -10,7 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
-    from standout.evaluation.results import Scores
+    from standout.errors import visible
+from standout.evaluation.results import Scores
 
 Rows: TypeAlias = Sequence[Sequence[object]]
 """A row of headings, then rows that each start with a name."""
@@ -101,11 +102,6 @@ def csv_table(rows: Rows) -> str:
         [escape(visible(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return file.getvalue()
-
-
-def visible(text: str) -> str:
-    """Spell out control characters, and bytes of a file's name that are not UTF-8."""
-    return text if text.isprintable() else repr(text)[1:-1]
 
 
 def _cells(rows: Rows, escape: Callable[[str], str]) -> list[list[str]]:
