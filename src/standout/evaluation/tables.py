@@ -9,9 +9,10 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from standout.errors import visible
+
 if TYPE_CHECKING:
-    from standout.errors import visible
-from standout.evaluation.results import Scores
+    from standout.evaluation.results import Scores
 
 Rows: TypeAlias = Sequence[Sequence[object]]
 """A row of headings, then rows that each start with a name."""
