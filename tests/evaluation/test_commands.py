@@ -3,6 +3,7 @@ import io
 import json
 import re
 import shutil
+import subprocess
 import sys
 from html.parser import HTMLParser
 
@@ -136,6 +137,15 @@ def test_compare_works_in_a_pipe(dataset, monkeypatch, capsysbinary):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(photo))
     assert run("compare", "-", "-o", "-", "-m", "center") == 0
     assert Image.open(io.BytesIO(capsysbinary.readouterr().out)).format == "PNG"
+
+
+def test_compare_never_replaces_the_file_on_standard_input(dataset):
+    photo = dataset / "images/a.jpg"
+    before = photo.read_bytes()
+    line = [sys.executable, "-m", "standout", "compare", "-", "-o", photo, "-m", "center"]
+    with photo.open("rb") as file:
+        assert subprocess.run(line, stdin=file).returncode == 2
+    assert photo.read_bytes() == before
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from cyclopts import Parameter
@@ -83,8 +82,3 @@ def progress(items: Iterable[T], total: int | None, description: str = "") -> It
 def report(message: object) -> None:
     """Print one line on standard error. Control characters in a file's name stay text."""
     print(f"standout: {visible(str(message))}", file=sys.stderr)
-
-
-def same_file(first: Path, second: Path) -> bool:
-    """Tell whether writing to one path would replace the other."""
-    return first.exists() and second.exists() and first.samefile(second)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from standout.cli.common import Output, prepare_process, progress, same_file
+from standout.cli.common import Output, prepare_process, progress
 from standout.cli.evaluate import SeveralMethods
 from standout.errors import require
 from standout.methods import METHODS
@@ -31,21 +31,20 @@ def compare(
     """
     require(columns >= 1, f"--columns must be at least 1, not {columns}")
     require(16 <= size <= 2048, f"--size must be from 16 to 2048, not {size}")
-    require(not same_file(Path(photo), Path(output)), f"{output} is the input; name another file")
     prepare_process()
     from standout import images
+    from standout.batch.plan import plan_file
     from standout.detection import detect, working_image
     from standout.evaluation.sheet import contact_sheet, tile
 
-    extension = "png" if output == "-" else Path(output).suffix
-    images.format_of(extension)
+    _, extension = plan_file(photo, output, None)
     methods = chosen.build(default=list(METHODS))
     picture = images.read(sys.stdin.buffer if photo == "-" else photo)
     small = tile(working_image(picture, size), size)
     tiles = [("photo", small)]
     for name in progress(methods, len(methods)):
         tiles.append((name, tile(detect(picture, methods[name]).map_at(small.size), size)))
-    sheet = images.encode(contact_sheet(tiles, columns), extension)
+    sheet = images.encode(contact_sheet(tiles, columns), extension or "png")
     if output == "-":
         sys.stdout.buffer.write(sheet)
     else:

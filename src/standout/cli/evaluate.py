@@ -8,14 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from standout.cli.common import (
-    MethodSettings,
-    Workers,
-    prepare_process,
-    progress,
-    report,
-    same_file,
-)
+from standout.cli.common import MethodSettings, Workers, prepare_process, progress, report
 from standout.errors import require
 from standout.methods import DEFAULT, get_method
 from standout.parameters import list_parameters
@@ -125,11 +118,13 @@ def evaluate(
 
 def _make_report_folder(folder: Path, dataset: "Dataset", maps: Sequence[Path]) -> None:
     """Refuse a place where the next run would take the plots for inputs."""
+    from standout.batch.plan import file_identity
+
     photos = {pair.photo.parent for pair in dataset.pairs if pair.photo}
     masks = {pair.mask.parent for pair in dataset.pairs}
     searched = {*maps, *(photos ^ masks)}  # A mixed folder is read without its subfolders.
     require(
-        not any(same_file(folder, mixed) for mixed in photos & masks)
+        file_identity(folder) not in map(file_identity, photos & masks)
         and not any(folder.resolve().is_relative_to(other.resolve()) for other in searched),
         f"{folder} is among the inputs; give the report a folder of its own",
     )
