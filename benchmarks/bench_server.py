@@ -12,18 +12,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 import psutil
 from PIL import Image
 
-from benchmarks.timing import Row, photos
+from benchmarks.inputs import SIZES, jpeg_of
+from benchmarks.timing import Row
 from standout import detect_many
 from standout.images import encode
 from standout.jobs import CutoutJob
 
-SIZES = {0.1: (365, 274), 2: (1632, 1224), 12: (4000, 3000), 48: (8000, 6000)}
 THUMBNAIL = "/v1/crop?size=256x256"
 Call = tuple[str, bytes]
 
@@ -141,7 +142,7 @@ def rows(data: Path) -> Iterator[Row]:
     with serving() as server:
         # First, since large pictures change how a process's allocator treats small ones.
         yield from throughput(server, files)
-        photo = Image.fromarray(photos(data, 2)[1])
-        enlarged = {name: encode(photo.resize(size), "jpg") for name, size in SIZES.items()}
+        with TemporaryDirectory() as folder:
+            enlarged = {size: jpeg_of(size, data, Path(folder)).read_bytes() for size in SIZES}
         yield from crowd(server, files, enlarged)
         yield from latency(server, enlarged)
