@@ -2,12 +2,20 @@
 
 import os
 
+from standout.errors import require
+
 
 def available_cores() -> int:
     """Return the number of cores that this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def worker_count(asked: int | None) -> int:
+    """Return the number of workers asked for, or else one a core."""
+    require(asked is None or asked >= 1, f"workers must be at least 1, not {asked}")
+    return asked or available_cores()
 
 
 def one_thread_each() -> None:

@@ -6,8 +6,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, nullcontext
 from typing import Any, TypeVar
 
-from standout.errors import require
-from standout.threads import available_cores
+from standout.threads import worker_count
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -39,8 +38,7 @@ def ordered_futures(
     `workers` then states. An item waits while too many items, or too many of their `pixels`,
     are unfinished or uncollected; one that is over the budget by itself runs alone.
     """
-    require(workers is None or workers >= 1, f"workers must be at least 1, not {workers}")
-    workers = workers or available_cores()
+    workers = worker_count(workers)
     pending: deque[tuple[Future[R], int]] = deque()
     in_flight = 0
     with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:

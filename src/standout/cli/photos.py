@@ -11,6 +11,7 @@ from cyclopts import Parameter
 from standout.cli.common import MethodOptions, Workers, prepare_process, progress, report
 from standout.errors import require
 from standout.jobs import CropJob, CutoutJob, Encoding, Job, MapJob, MaskJob, describe
+from standout.threads import worker_count
 
 if TYPE_CHECKING:
     from standout.result import Result
@@ -37,7 +38,7 @@ class BatchOptions:
     """The address of a Dask scheduler whose workers share this file system."""
 
     def __post_init__(self) -> None:
-        require(self.workers is None or self.workers >= 1, "workers must be at least 1")
+        worker_count(self.workers)  # Refused here, before any folder is made.
 
 
 @Parameter(name="*")

@@ -22,7 +22,7 @@ from standout.server.limits import MAX_WINDOWS, Limits, Refusal
 from standout.server.queries import Query
 from standout.server.service import Service
 from standout.server.traffic import Traffic, linger
-from standout.threads import available_cores
+from standout.threads import worker_count
 
 JOBS: dict[str, type[Job]] = {"map": MapJob, "mask": MaskJob, "cutout": CutoutJob, "crop": CropJob}
 PAGE = Path(__file__).with_name("page")
@@ -45,7 +45,6 @@ def create_app(
     here, if not by its defaults. `origins` are the sites whose pages may read the answers.
     """
     limits = limits or Limits()
-    require(workers is None or workers >= 1, f"workers must be at least 1, not {workers}")
     app = FastAPI(
         title="Standout",
         summary="Find what stands out in a picture, and act on it.",
@@ -54,7 +53,7 @@ def create_app(
         redoc_url=None,
     )
     catalogue = Catalogue(name, method or get_method(name), limits.max_change)
-    app.state.traffic = traffic = Traffic(limits, workers or available_cores())
+    app.state.traffic = traffic = Traffic(limits, worker_count(workers))
     _add_photo_routes(app, catalogue, traffic)
 
     @app.get("/v1/methods", operation_id="methods")

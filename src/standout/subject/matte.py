@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from standout.arrays import Array, Bytes, Floats, Mask, SaliencyMap
+from standout.vision.colour import planes_of
 from standout.vision.scaling import resize, size_of
 
 BAND = 4  # How far the outline may move, in pixels of the map.
@@ -124,7 +125,7 @@ def _nearness_to_outline(inside: Mask) -> Floats:
 
 def _local_moments(image: Bytes, weights: Floats) -> Floats:
     """Return (9, height, width) weighted local means of the colours and of their products."""
-    colours = np.moveaxis(image, 2, 0).astype(np.float32, order="C")
+    colours = planes_of(image)
     box, weights = (2 * RADIUS + 1,) * 2, weights + np.float32(1e-6)
     planes = (1, *colours, *(colours[i] * colours[j] for i, j in _PAIRS))
     sums = np.array([cv2.blur(cv2.blur(plane * weights, box), box) for plane in planes])
