@@ -1,0 +1,1 @@
+"""Drawn cut-outs of what photo sets lack: foliage, thin legs, spokes and straps."""
