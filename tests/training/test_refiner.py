@@ -1,5 +1,6 @@
 """The refiner's training: its scenes, its export, and stopping and resuming."""
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -9,7 +10,7 @@ from PIL import Image
 from standout.errors import UsageError
 from standout.subject.matte import models
 from tests.subject.matte.drawn import disc, photo
-from training.refiner import composites, export, learner, networks, run, scenes
+from training.refiner import batches, composites, export, learner, muon, networks, run, scenes
 
 COUNT = 14
 
@@ -63,6 +64,68 @@ def test_the_exported_graph_gives_the_modules_alpha(name, tmp_path, monkeypatch)
     planes = np.random.default_rng(0).integers(0, 256, (2, 32, 48, network.planes), np.uint8)
     alpha = networks.to_alpha(network(torch.tensor(planes).permute(0, 3, 1, 2) / 255))
     assert_allclose(models.run(name, planes), 255 * alpha[:, 0].detach().numpy(), atol=1.5)
+
+
+@pytest.mark.parametrize("name", ["tracer", "sharpener"])
+def test_a_module_restored_from_the_built_in_file_gives_its_alpha(name):
+    network, truth = getattr(networks, name.title())(), disc((96, 64))
+    export.restore(network, models.FOLDER / f"{name}.onnx")
+    prior = cv2.blur(np.uint8(255 * truth), (7, 7))
+    planes = np.dstack([photo(truth), prior, prior, 0 * prior])[None, ..., : network.planes]
+    alpha = networks.to_alpha(network(torch.tensor(planes).permute(0, 3, 1, 2) / 255))
+    assert_allclose(models.run(name, planes), 255 * alpha[:, 0].detach().numpy(), atol=0.6)
+
+
+def test_the_other_networks_file_is_refused():
+    with pytest.raises(UsageError, match="another kind of network"):
+        export.restore(networks.Tracer(), models.FOLDER / "sharpener.onnx")
+
+
+def test_stacked_matrices_step_as_in_pytorchs_muon():
+    torch.manual_seed(0)
+    ours = [torch.randn(shape) for shape in [(8, 40), (16, 6), (12, 12)]]
+    theirs = [matrix.clone() for matrix in ours]
+    optimizers = (
+        muon.StackedMuon(ours, weight_decay=0.3),
+        torch.optim.Muon(theirs, weight_decay=0.3, adjust_lr_fn="match_rms_adamw"),
+    )
+    for _ in range(3):
+        for one, other in zip(ours, theirs, strict=True):
+            one.grad = other.grad = torch.randn_like(one)
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = 0.5
+            optimizer.step()
+    for one, other in zip(ours, theirs, strict=True):
+        assert_allclose(one, other, atol=0.03)  # Theirs rounds to bfloat16.
+
+
+def test_recolouring_leaves_the_map_and_the_truth_alone(stored):
+    for patches in batches.Batches([stored], 4, 0)[0]:
+        levels = (255 * patches.planes()).round().permute(0, 2, 3, 1)
+        assert_array_equal(levels[..., [3, 5]], patches.pixels[..., [3, 5]])
+        assert 0 < (levels - patches.pixels)[..., :3].abs().mean() < 100
+
+
+def test_training_takes_the_whole_scenes_of_a_cut_file_and_refuses_other_files(stored, tmp_path):
+    path = tmp_path / "cut.scenes"
+    path.write_bytes(stored.read_bytes()[:-5])
+    found = batches.Batches([path], 1, 0)
+    assert len(found.wide + found.close) == len(np.fromfile(stored, scenes.SCENE)) - 1
+    path.write_bytes(bytes(scenes.SCENE.itemsize))
+    with pytest.raises(UsageError, match="no file of scenes"):
+        batches.Batches([path], 1, 0)
+
+
+def test_a_run_out_of_time_saves_what_it_made_of_its_start(stored, tmp_path):
+    options = {"minutes": 1e-9, "batch": 1, "start": models.FOLDER, "bfloat16": True}
+    for _ in range(2):
+        run.train([stored], out=tmp_path, steps=20, **options)
+        assert torch.load(tmp_path / "checkpoint.pt")["step"] == 1
+    before, after = networks.Tracer(), networks.Tracer()
+    export.restore(before, models.FOLDER / "tracer.onnx")
+    export.restore(after, tmp_path / "tracer.onnx")
+    for old, new in zip(before.parameters(), after.parameters(), strict=True):
+        assert 0 < (old - new).abs().max() < 0.02
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(stored, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""From a PyTorch module to the ONNX file that the matte runs."""
+"""From a PyTorch module to the ONNX file that the matte runs, and back."""
 
 import copy
 import io
@@ -7,10 +7,12 @@ from pathlib import Path
 
 import onnx
 import torch
+from onnx import numpy_helper
 from torch import Tensor, nn
 
+from standout.errors import require
 from standout.storage import write_atomically
-from training.export import halve
+from training.export import HALF, halve
 from training.refiner.networks import Filter, to_alpha
 
 
@@ -50,3 +52,17 @@ def export(network: nn.Module, path: Path) -> None:
     model = onnx.load_from_string(buffer.getvalue())
     halve(model.graph)
     write_atomically(path, model.SerializeToString())
+
+
+def restore(network: nn.Module, path: Path) -> None:
+    """Give the module an exported file's weights."""
+    weights = {
+        stored.name.removeprefix("network.").removesuffix(HALF): numpy_helper.to_array(stored)
+        for stored in onnx.load(path).graph.initializer
+    }
+    require(weights.keys() == network.state_dict().keys(), f"{path} is another kind of network")
+    state = {name: torch.tensor(values).float() for name, values in weights.items()}
+    for name, layer in network.named_modules():
+        if isinstance(layer, Filter):
+            state[f"{name}.weight"] = layer.weight_for(state[f"{name}.weight"])
+    network.load_state_dict(state)

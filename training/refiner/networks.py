@@ -31,6 +31,10 @@ class Filter(nn.Module):
     def kernel(self) -> Tensor:
         return self.weight.unflatten(1, (self.size, self.size, -1)).permute(0, 3, 1, 2)
 
+    def weight_for(self, kernel: Tensor) -> Tensor:
+        """The inverse of `kernel`."""
+        return kernel.permute(0, 2, 3, 1).flatten(1)
+
     def forward(self, grid: Tensor) -> Tensor:
         return F.conv2d(grid, self.kernel(), self.bias, self.stride, (self.size - 1) // 2)
 
@@ -41,6 +45,10 @@ class DetailFilter(Filter):
     def kernel(self) -> Tensor:
         kernel = super().kernel()
         return kernel + (DETAIL_GAIN - 1) * (kernel - kernel.mean((2, 3), keepdim=True))
+
+    def weight_for(self, kernel: Tensor) -> Tensor:
+        mean = kernel.mean((2, 3), keepdim=True)
+        return super().weight_for(mean + (kernel - mean) / DETAIL_GAIN)
 
 
 class Residual(Filter):

@@ -1,16 +1,16 @@
 """The training loop, with its checkpoints."""
 
+import math
 import time
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch.utils.data import DataLoader
 
 from standout.errors import require
 from standout.storage import atomic_path
 from training.refiner.batches import Batches
-from training.refiner.export import export
+from training.refiner.export import export, restore
 from training.refiner.learner import Learner
 
 
@@ -20,6 +20,7 @@ def train(
     *,
     out: Path,
     steps: int = 12000,
+    minutes: float = math.inf,
     batch: int = 8,
     rate: float = 3e-3,
     start: Path | None = None,
@@ -39,12 +40,14 @@ def train(
         The folder for the models and the checkpoint.
     steps
         The number of batches.
+    minutes
+        A limit on the time. The rate falls with the steps or the time, whichever runs out first.
     batch
         Patches in a batch, for each of the two passes.
     rate
         The peak learning rate.
     start
-        Another run's checkpoint.pt, whose weights this run begins with.
+        A folder with a tracer.onnx and a sharpener.onnx, whose weights this run begins with.
     seed
         Decides the batches and the first weights.
     bfloat16
@@ -52,29 +55,44 @@ def train(
     device
         A PyTorch device, such as cuda.
     workers
-        Processes that prepare batches; a GPU needs several.
+        Processes that prepare batches; a GPU needs one or two.
     save_every
         Steps between checkpoints.
     """
     require(min(steps, batch, save_every) > 0, "steps, batch and save-every must be at least 1")
+    require(minutes > 0, "minutes must be above 0")
     torch.manual_seed(seed)
     batches, checkpoint = Batches(scenes, batch, seed), out / "checkpoint.pt"
-    learner = Learner(steps, rate, torch.device(device), bfloat16)
-    settings = repr((steps, batch, rate, start, seed, len(batches.wide), len(batches.close)))
+    learner = Learner(rate, torch.device(device), bfloat16)
+    counts = len(batches.wide), len(batches.close)
+    settings, spent = repr((steps, minutes, batch, rate, start, seed, counts)), 0.0
     if checkpoint.exists():
         state = torch.load(checkpoint, device)
         require(state["settings"] == settings, f"{out} holds a run with other data or settings")
         learner.restore(state)
+        spent = state["minutes"]
     elif start:
-        learner.networks.load_state_dict(torch.load(start, device)["networks"])
-    remaining, losses = range(learner.step, steps), []
-    for patches in DataLoader(batches, None, sampler=remaining, num_workers=workers):
-        losses.append(learner.learn(*patches))
-        if learner.step % save_every == 0 or learner.step == steps:
-            for name, network in learner.networks.items():
-                export(network, out / f"{name}.onnx")
-            with atomic_path(checkpoint) as unfinished, unfinished.open("wb") as file:
-                torch.save(learner.state() | {"settings": settings}, file)
-            means, seconds = np.mean(losses, axis=0).round(4), time.process_time()
-            print(f"step {learner.step}: losses {means} at {seconds:.0f} s of CPU", flush=True)
+        for name, network in learner.networks.items():
+            restore(network, start / f"{name}.onnx")
+    remaining = range(learner.step, steps if spent < minutes else 0)
+    on_gpu = torch.backends.cudnn.benchmark = learner.device.type == "cuda"
+    loader = DataLoader(batches, None, sampler=remaining, num_workers=workers, pin_memory=on_gpu)
+    began, losses = time.monotonic() - 60 * spent, []
+    for wide, close in loader:
+        progress = max((learner.step + 0.5) / steps, spent / minutes)
+        losses.append(learner.learn(wide, close, progress))
+        spent = (time.monotonic() - began) / 60
+        if learner.step % save_every == 0 or learner.step == steps or spent >= minutes:
+            _save(learner, checkpoint, {"settings": settings, "minutes": spent})
+            means = " ".join(f"{mean:.4f}" for mean in torch.stack(losses).mean(0).tolist())
+            print(f"step {learner.step}: losses {means} after {spent:.1f} minutes", flush=True)
             losses.clear()
+        if spent >= minutes:
+            break
+
+
+def _save(learner: Learner, checkpoint: Path, notes: dict) -> None:
+    for name, network in learner.networks.items():
+        export(network, checkpoint.with_name(f"{name}.onnx"))
+    with atomic_path(checkpoint) as unfinished, unfinished.open("wb") as file:
+        torch.save(learner.state() | notes, file)
