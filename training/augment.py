@@ -62,6 +62,24 @@ def recolour(photo: RGBImage, rng: Generator) -> RGBImage:
     return cv2.transform(photo, np.column_stack([linear, offset]))
 
 
+def relight(photo: RGBImage, rng: Generator) -> RGBImage:
+    """Now and then, make the photo low-key, burnt out, or unevenly lit in colour."""
+    if rng.random() < 0.8:
+        return photo
+    gamma, gain = [(rng.uniform(1.2, 2.2), rng.uniform(0.5, 1)), (0.8, 1.1), (1, 1)][
+        rng.integers(3)
+    ]
+    curve = cv2.convertScaleAbs(255 * gain * np.linspace(0, 1, 256) ** gamma)
+    lamps = rng.normal(0, 0.2, (3, 3, 1)) + rng.normal(0, rng.choice([0.02, 0.02, 0.3]), (3, 3, 3))
+    light = cv2.resize(cv2.convertScaleAbs(128 * np.exp(lamps * (gamma >= 1))), photo.shape[1::-1])
+    return cv2.multiply(cv2.LUT(photo, curve), light, scale=1 / 128)
+
+
+def varied(photo: RGBImage, rng: Generator) -> RGBImage:
+    """Apply every change that leaves the labels as they are."""
+    return degrade(relight(recolour(photo, rng), rng), rng)
+
+
 def degrade(photo: RGBImage, rng: Generator) -> RGBImage:
     """Now and then, blur the photo, add noise to it or compress it."""
     if rng.random() < 0.08:

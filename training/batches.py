@@ -23,6 +23,7 @@ from training.recipe import Recipe
 
 CLOSE_UPS = 0.18
 HINTED_SUBJECTS = 0.05
+HINTED_DRAWINGS = 0.25
 EMPTY_HINTS = 0.06
 IN_ROOMS = 0.35
 SHAPE_NOISE = 0.08
@@ -36,6 +37,7 @@ class Batch(NamedTuple):
     hints: Tensor
     masks: Tensor
     heads: Tensor
+    labelled: Tensor
 
 
 class Batches(Dataset):
@@ -45,22 +47,25 @@ class Batches(Dataset):
         self.recipe, self.chooses = recipe, recipe.network == "precise"
         self.entries = [entry for entry in entries if self.chooses or not entry.numbered]
         require(self.entries, "only precise learns from instances: name a set with masks")
-        self.subjects = [entry for entry in entries if not entry.numbered] or self.entries
+        self.subjects = [
+            entry for entry in entries if entry.labels and not entry.numbered
+        ] or self.entries
         self.rooms = [entry for entry in entries if entry.numbered and entry.heads == []]
         self.aspects = np.array([np.divide(*read(entry.photo).size) for entry in self.entries])
         self.cutouts = sorted(recipe.cutouts.iterdir()) if recipe.cutouts else []
+        self.backdrops = sorted(recipe.backdrops.iterdir()) if recipe.backdrops else []
 
     def __getitem__(self, step: int) -> Batch:
         """A batch holds photos of about one shape, which they keep, as they will in use."""
         recipe, rng = self.recipe, np.random.default_rng([self.recipe.seed, step])
-        staged = recipe.staged if self.cutouts else 0
-        real = max(1, round(recipe.batch * (1 - recipe.drawn - staged)))
+        real = max(1, round(recipe.batch * (1 - sum(recipe.shares))))
         epoch, place = divmod(step, -(-len(self.entries) // real))
         members = epoch_order(self, epoch, real)[place]
         size = shaped_like((np.median(self.aspects[members]), 1), recipe.side)
         examples = [self.real(self.entries[member], size, rng) for member in members]
-        for share in rng.uniform(0, recipe.drawn + staged, recipe.batch - real):
-            examples.append((self.drawn if share <= recipe.drawn else self.staged)(size, rng))
+        made, bounds = (self.drawn, self.staged, self.paired), np.cumsum(recipe.shares)
+        for kind in bounds.searchsorted(rng.uniform(0, bounds[-1], recipe.batch - real)):
+            examples.append(made[kind](size, rng))
         return collate(examples, size)
 
     def real(self, entry: Entry, size: Size, rng: Generator) -> Example:
@@ -72,22 +77,44 @@ class Batches(Dataset):
         by_box = hinted and rng.random() < 0.45
         if by_box or (hinted and rng.random() < 0.35):
             view = augment.view_of(example.mask, size, rng.uniform(1.1, 1.7), rng)
-        elif rng.random() < CLOSE_UPS:
+        elif entry.labels and rng.random() < CLOSE_UPS:
             view = augment.view_of(example.mask, size, rng.uniform(0.55, 1.1), rng)
         else:
             view = augment.any_view(size_of(example.mask), rng)
         example = augment.reframe(example, view, size, rng)
         if hinted:
             example = asked_for(example, by_box, rng)
-        return example._replace(photo=augment.degrade(augment.recolour(example.photo, rng), rng))
+        return example._replace(
+            photo=augment.varied(example.photo, rng), labelled=bool(entry.labels)
+        )
 
     def drawn(self, size: Size, rng: Generator) -> Example:
-        """Return a drawn object or an empty backdrop."""
+        """Return a drawn object, an empty backdrop, or a hint at one of a few flat shapes."""
+        if self.chooses and rng.random() < HINTED_DRAWINGS:
+            photo, masks = synthetic.shapes(size, rng)
+            example = Example(photo, masks[rng.integers(len(masks))])
+            return asked_for(example, rng.random() < 0.4, rng)
         donor = self._any_view(self._donor(rng), size, rng)
         photo, mask = synthetic.scene(donor.photo, donor.mask, rng)
         # Drawings and product shots are often perfectly clean.
         photo = photo if rng.random() < 0.5 else augment.degrade(photo, rng)
         return Example(photo, mask, donor.heads if mask is donor.mask else np.empty((0, 4)))
+
+    def paired(self, size: Size, rng: Generator) -> Example:
+        """Return two subjects. Both count in full, whichever is the lighter."""
+        half, parts = (size[0] // 2, size[1]), []
+        for _ in range(2):
+            donor = self._donor(rng)
+            part = augment.reframe(donor, augment.view_of(donor.mask, half, 1.2, rng), half, rng)
+            parts.append(
+                part._replace(photo=cv2.convertScaleAbs(part.photo, alpha=rng.uniform(0.5, 1.1)))
+            )
+        (photo, mask), (left, right) = (np.hstack([p[n] for p in parts]) for n in (0, 1)), parts
+        if rng.random() < 0.5:
+            photo = synthetic.paste(photo, synthetic.backdrop(size, rng), mask)
+        known = left.heads is not None and right.heads is not None
+        heads = np.vstack([left.heads, right.heads + (half[0], 0) * 2]) if known else None
+        return Example(augment.varied(photo, rng), mask, heads)
 
     def staged(self, size: Size, rng: Generator) -> Example:
         """Return products in a scene, or now and then a hint at one of them, or at nothing."""
@@ -96,8 +123,9 @@ class Batches(Dataset):
             room = self._any_view(
                 self._load(self.rooms[rng.integers(len(self.rooms))], rng), size, rng
             ).photo
-        photo, masks = staging.stage(self._donor(rng), room, self.cutouts, size, rng)
-        photo = augment.degrade(augment.recolour(photo, rng), rng)
+        donor = self._donor(rng)
+        photo, masks = staging.stage(donor, room, self.cutouts, self.backdrops, size, rng)
+        photo = augment.varied(photo, rng)
         subject = reduce(cv2.add, masks, np.zeros(size[::-1], np.uint8))
         if self.chooses and room is None and not subject.all() and rng.random() < EMPTY_HINTS:
             example = Example(photo, targets.clear_patch(subject, rng))
@@ -141,7 +169,8 @@ def collate(examples: Sequence[Example], size: Size) -> Batch:
             hint_picture(size) if hint is None else hint,
             mask,
             targets.head_targets(heads, size),
+            labelled,
         )
-        for photo, mask, heads, hint in examples
+        for photo, mask, heads, hint, labelled in examples
     ]
     return Batch(*(torch.from_numpy(np.stack(part)) for part in zip(*rows, strict=True)))

@@ -13,7 +13,7 @@ from standout.arrays import Bytes, Floats, RGBImage
 from standout.detection import working_image
 from standout.errors import require
 from standout.evaluation.dataset import open_dataset, read_grey, read_mask
-from standout.images import read
+from standout.images import EXTENSIONS, read
 from standout.vision.scaling import resize, size_of
 
 VOID = 255
@@ -32,6 +32,8 @@ class Example(NamedTuple):
     """Left, top, right and bottom of each head in pixels; None if they are not known."""
     hint: Bytes | None = None
     """The point or box that asks for the mask's thing; None asks for the subject."""
+    labelled: bool = True
+    """Without labels, the mask is empty, and a teacher's takes its place."""
 
 
 class Entry(NamedTuple):
@@ -39,15 +41,18 @@ class Entry(NamedTuple):
 
     name: str
     photo: Path
-    labels: Path
+    labels: Path | None
     heads: list[list[float]] | None
     numbered: bool
     """Whether the labels number instances rather than mark the subject."""
 
 
-def find_entries(folders: Sequence[Path], held_out: Sequence[Path] = ()) -> list[Entry]:
+def find_entries(
+    folders: Sequence[Path], held_out: Sequence[Path] = (), unlabelled: Sequence[Path] = ()
+) -> list[Entry]:
     """Return the sets' photos, but for those that a held-out set has too."""
     entries = [entry for folder in folders for entry in _entries_in(folder)]
+    entries += [Entry(path.stem, path, None, None, False) for path in photos_in(unlabelled)]
     if banned := [entry for folder in held_out for entry in _entries_in(folder)]:
         names = {identity(entry.name) for entry in banned}
         prints = np.array([fingerprint(entry.photo) for entry in banned])
@@ -56,6 +61,11 @@ def find_entries(folders: Sequence[Path], held_out: Sequence[Path] = ()) -> list
         entries = [entry for entry in entries if entry.photo in photos]
     require(entries, "no photo is left to train on")
     return entries
+
+
+def photos_in(folders: Sequence[Path]) -> list[Path]:
+    paths = [path for folder in folders for path in sorted(folder.iterdir())]
+    return [path for path in paths if path.suffix.lower() in EXTENSIONS]
 
 
 def _entries_in(folder: Path) -> list[Entry]:
@@ -83,13 +93,22 @@ def fingerprint(photo: Path) -> Floats:
 
 def load(entry: Entry, long_side: int, rng: Generator) -> Example:
     """Return the photo as a method would see it, with its subject or one of its instances."""
-    whole = read(entry.photo)
+    photo, labels, scale = decoded(entry.photo, entry.labels, entry.numbered, long_side)
+    mask = resize(_one_instance(labels, rng), size_of(photo)) if entry.numbered else labels
+    heads = None if entry.heads is None else np.reshape(entry.heads, (-1, 4)) * scale
+    return Example(photo, mask, heads)
+
+
+def decoded(
+    path: Path, labels: Path | None, numbered: bool, long_side: int
+) -> tuple[RGBImage, Bytes, float]:
+    """Return a photo, its labels, and the factor that it was shrunk by."""
+    whole = read(path)
     photo = working_image(whole, long_side)
-    mask = _one_instance(entry.labels, rng) if entry.numbered else _soft_mask(entry.labels)
-    heads = entry.heads
-    if heads is not None:
-        heads = np.reshape(heads, (-1, 4)) * photo.shape[1] / whole.size[0]
-    return Example(photo, resize(mask, size_of(photo)), heads)
+    levels = np.zeros(photo.shape[:2], np.uint8)
+    if labels:
+        levels = read_grey(labels) if numbered else resize(_soft_mask(labels), size_of(photo))
+    return photo, levels, photo.shape[1] / whole.size[0]
 
 
 def _soft_mask(path: Path) -> Bytes:
@@ -97,9 +116,8 @@ def _soft_mask(path: Path) -> Bytes:
     return levels if levels.max() == 255 else read_mask(path) * np.uint8(255)
 
 
-def _one_instance(path: Path, rng: Generator) -> Bytes:
+def _one_instance(labels: Bytes, rng: Generator) -> Bytes:
     """Return one instance with its half of the void that outlines it; nothing if there is none."""
-    labels = read_grey(path)
     areas = np.bincount(labels.ravel(), minlength=VOID)[1:VOID]
     numbers = 1 + np.flatnonzero(areas >= SMALLEST_INSTANCE * labels.size)
     if not len(numbers):

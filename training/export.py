@@ -2,6 +2,7 @@
 
 import copy
 import io
+import re
 import warnings
 from pathlib import Path
 
@@ -17,8 +18,11 @@ from standout.storage import write_atomically
 from training import quantized
 from training.layers import convolutions
 from training.precise import CELL, PreciseNet
+from training.sharing import read_whole
 
 HALF = ".float16"
+ADDED = re.compile(r"\.(heads|adapter\d|polish)\.")
+"""Parts that an older model may lack. They start new, and change nothing at first."""
 
 
 class Deployed(nn.Module):
@@ -75,7 +79,7 @@ def halve(graph: onnx.GraphProto) -> None:
 
 def restore(network: nn.Module, path: Path) -> nn.Module:
     """Return a copy of the module with an exported file's weights, ready for fine-tuning."""
-    graph = onnx.load(path).graph
+    graph = read_whole(path).graph
     weights = {
         weight.name.removesuffix(HALF): torch.tensor(numpy_helper.to_array(weight))
         for weight in graph.initializer
@@ -86,8 +90,7 @@ def restore(network: nn.Module, path: Path) -> nn.Module:
             weights[node.output[0]] = weights[node.input[0]]
     deployed, weights = Deployed(network), quantized.to_floats(weights)
     own = deployed.state_dict()
-    # A model of version 0.1 finds no heads, so that part starts new.
-    lacking = {name for name in own.keys() - weights if not name.startswith("network.heads.")}
+    lacking = {name for name in own.keys() - weights if not ADDED.search(name)}
     require(not lacking and weights.keys() <= own.keys(), f"{path} is another kind of network")
     deployed.load_state_dict(own | weights)
     for layer in convolutions(deployed):

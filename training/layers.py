@@ -24,8 +24,8 @@ class Outputs(NamedTuple):
 
 def normalize(rgb: Tensor) -> Tensor:
     """Bring (batch, 3, height, width) values in 0..255 to ImageNet's mean and spread."""
-    mean, std = (torch.tensor(part, device=rgb.device).view(1, 3, 1, 1) for part in (MEAN, STD))
-    return (rgb - mean) / std
+    mean, std = (torch.tensor(part).view(1, 3, 1, 1) for part in (MEAN, STD))
+    return (rgb - mean.to(rgb.device, non_blocking=True)) / std.to(rgb.device, non_blocking=True)
 
 
 class Conv(nn.Module):
@@ -54,7 +54,7 @@ class Conv(nn.Module):
             return self.activation(self.conv(grid))
         if self.training:
             return self.activation(self.norm(self.conv(grid)))
-        if self.conv.stride != (1, 1) and grid.requires_grad:
+        if self.conv.stride != (1, 1) and grid.requires_grad and grid.is_cpu:
             # On a CPU, the gradient of a strided filter is ten times faster in float32.
             with torch.autocast("cpu", enabled=False):
                 return self._run_folded(grid.float()).to(grid.dtype)

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from training.batches import Batch
-from training.losses import head_loss, imitation_loss, mask_loss
+from training.losses import head_loss, imitation_loss, mask_loss, taught_heads
 from training.neural import FEATURES
 from training.recipe import Recipe
 from training.starts import first_network, load
@@ -19,6 +19,7 @@ MAX_GRADIENT = 2.0
 AVERAGED_SHARE = 0.1
 HEADS_WEIGHT = 0.4
 ENCODER_RATES = {"neural": 0.3, "precise": 0.03}
+ADAPTER_RATE = DETAIL_RATE = 0.3
 
 
 def schedule(progress: float) -> float:
@@ -47,22 +48,22 @@ class Learner:
         self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(decay))
         self._make_optimizers()
 
-    def learn(self, batch: Batch) -> float:
+    def learn(self, batch: Batch) -> Tensor:
         """Take one step on a batch, and return its loss."""
         share = schedule((self.step + 0.5) / self.recipe.steps)
         for group in (*self.adam.param_groups, *self.muon.param_groups):
             group["lr"] = share * group["peak"]
-        loss = self._loss(Batch(*(part.to(self.device) for part in batch)))
+        loss = self._loss(Batch(*(part.to(self.device, non_blocking=True) for part in batch)))
         self.trained.zero_grad()
         loss.backward()
-        nn.utils.clip_grad_norm_(self.trained.parameters(), MAX_GRADIENT, error_if_nonfinite=True)
+        nn.utils.clip_grad_norm_(self.trained.parameters(), MAX_GRADIENT)
         for weight, matrix in self.matrices.items():
             matrix.grad = as_matrix(weight.grad)
         self.adam.step()
         self.muon.step()
         self.average.update_parameters(self.network)
         self.step += 1
-        return loss.item()
+        return loss.detach()
 
     def state(self) -> dict:
         parts = {name: part.state_dict() for name, part in self._stateful().items()}
@@ -75,19 +76,19 @@ class Learner:
 
     def _loss(self, batch: Batch) -> Tensor:
         rgb, hint = (part.permute(0, 3, 1, 2).float() for part in (batch.photos, batch.hints))
+        masks, heads, loss = batch.masks[:, None] / 255, batch.heads, 0
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.recipe.bfloat16):
             found = (
                 self.network(rgb, hint) if self.recipe.network == "precise" else self.network(rgb)
             )
-            loss = mask_loss(found.logits.float(), batch.masks[:, None] / 255)
-            loss += HEADS_WEIGHT * head_loss(found.heads.float(), batch.heads)
             if self.teacher:
-                taught, projected = (
-                    self.teacher(rgb, hint),
-                    self.trained["projection"](found.features),
-                )
-                loss += imitation_loss(found.logits, projected, taught.logits, taught.features)
-        return loss
+                taught = self.teacher(rgb, hint)
+                projected = self.trained["projection"](found.features)
+                loss = imitation_loss(found.logits, projected, taught.logits, taught.features)
+                masks = masks.where(batch.labelled.view(-1, 1, 1, 1), taught.logits.sigmoid())
+                heads = heads.where(heads[:, 6:] > 0, taught_heads(taught.heads.float()))
+        loss += mask_loss(found.logits.float(), masks)
+        return loss + HEADS_WEIGHT * head_loss(found.heads.float(), heads)
 
     def _stateful(self) -> dict:
         return {name: getattr(self, name) for name in ("trained", "average", "adam", "muon")}
@@ -96,23 +97,26 @@ class Learner:
         return module.to(self.device, memory_format=torch.channels_last)
 
     def _make_optimizers(self) -> None:
-        """The decoder's matrices take Muon's steps, which get further than AdamW's in a short run.
+        """New matrices take Muon's steps, which get further than AdamW's in a short run.
 
-        The encoder learns more slowly, and only matrices decay.
+        Pretrained parts learn more slowly, and only matrices decay.
         """
         recipe, groups, self.matrices = self.recipe, {}, {}
-        share = (
+        encoder = (
             ENCODER_RATES[recipe.network] if recipe.encoder_rate is None else recipe.encoder_rate
         )
+        shares = {".adapter": ADAPTER_RATE, ".encoder.": encoder, ".detail.": DETAIL_RATE}
+        by_muon = {1: [], ADAPTER_RATE: []}
         for name, weight in self.trained.named_parameters():
             if not weight.requires_grad:
                 continue
-            encoder, matrix = name.startswith("network.encoder"), weight.ndim > 1
-            if matrix and not encoder and min(weight.shape[:2]) >= 16:
+            part, matrix = next((part for part in shares if part in name), None), weight.ndim > 1
+            share = shares.get(part, 1)
+            if matrix and part in (None, ".adapter") and min(weight.shape[:2]) >= 16:
                 self.matrices[weight] = as_matrix(weight)
+                by_muon[share].append(self.matrices[weight])
             else:
-                settings = recipe.rate * (share if encoder else 1), WEIGHT_DECAY * matrix
-                groups.setdefault(settings, []).append(weight)
+                groups.setdefault((recipe.rate * share, WEIGHT_DECAY * matrix), []).append(weight)
         self.adam = torch.optim.AdamW(
             [
                 {"params": part, "peak": peak, "weight_decay": d}
@@ -121,7 +125,7 @@ class Learner:
             fused=True,
         )
         self.muon = torch.optim.Muon(
-            [{"params": list(self.matrices.values()), "peak": recipe.rate}],
+            [{"params": part, "peak": recipe.rate * share} for share, part in by_muon.items()],
             weight_decay=WEIGHT_DECAY,
             adjust_lr_fn="match_rms_adamw",
         )

@@ -1,7 +1,11 @@
 """What training minimises."""
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor
+
+from standout.network.heads import TYPICAL_SIDE, VOTING
+from training.targets import HEAD_SPREAD
 
 
 def edge_weights(masks: Tensor) -> Tensor:
@@ -32,6 +36,14 @@ def head_loss(found: Tensor, targets: Tensor) -> Tensor:
     everywhere = 3 * (known * focal).sum(cells) / (scores.sum(cells) + 8)
     on_heads = (weights * (4 * focal + (found[:, 1:] - boxes).abs().sum(1, True))).sum(cells)
     return (everywhere + on_heads / weights.sum(cells).clamp(min=1).sqrt()).mean()
+
+
+def taught_heads(found: Tensor) -> Tensor:
+    """Return the targets of `head_loss` that a teacher's own votes stand for."""
+    scores = found[:, :1].sigmoid()
+    cells = 2 * torch.pi * (HEAD_SPREAD * TYPICAL_SIDE) ** 2 * found[:, 3:].sum(1, True).exp()
+    weights = scores * (scores > VOTING) / cells.clamp(min=2)
+    return torch.cat([scores, found[:, 1:], weights, torch.ones_like(scores)], 1)
 
 
 def imitation_loss(logits: Tensor, features: Tensor, taught: Tensor, tokens: Tensor) -> Tensor:

@@ -32,9 +32,12 @@ class Rise(nn.Module):
         super().__init__()
         self.spread = nn.Sequential(nn.Conv2d(coarse, 4 * width, 1), nn.PixelShuffle(2))
         self.lateral, self.fuse = nn.Conv2d(detail, width, 1), Residual(width, width)
+        self.polish = Residual(width, width // 2)
+        for weight in self.polish.second.parameters():
+            nn.init.zeros_(weight)
 
     def forward(self, coarse: Tensor, detail: Tensor) -> Tensor:
-        return self.fuse(self.spread(coarse) + self.lateral(detail))
+        return self.polish(self.fuse(self.spread(coarse) + self.lateral(detail)))
 
 
 class Likeness(nn.Module):

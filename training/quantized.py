@@ -8,7 +8,6 @@ from training.transformer import HEADS, WIDTH, Transformer
 LEVELS = 63
 """Processors without VNNI add two products of a byte and a weight in 16 bits, and saturate.
 With weights up to 63 that sum always fits, so that all processors compute the same integers."""
-LAYERS = ("qkv", "out", "widen", "narrow")
 
 
 class _Product(torch.autograd.Function):
@@ -61,8 +60,9 @@ def convert(encoder: Transformer) -> None:
     """Change the blocks for export."""
     for block in encoder.blocks:
         block.attend = FusedAttention()
-        for name in LAYERS:
-            setattr(block, name, IntegerLinear(getattr(block, name)))
+        for name, layer in list(block.named_modules()):
+            if isinstance(layer, nn.Linear):
+                block.set_submodule(name, IntegerLinear(layer))
 
 
 def to_floats(weights: dict[str, Tensor]) -> dict[str, Tensor]:

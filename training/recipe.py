@@ -24,6 +24,8 @@ class Recipe:
     """An exported model or a run's checkpoint.pt, to fine-tune in place of the built-in one."""
     teacher: Path | None = None
     """A model or checkpoint of precise, whose map and tokens neural imitates at each step."""
+    unlabelled: tuple[Path, ...] = ()
+    """A folder of photos without masks, which only the teacher labels. May be repeated."""
     hold_out: tuple[Path, ...] = ()
     """A dataset whose photos must not be trained on. May be repeated."""
     steps: Count = 1000
@@ -40,8 +42,14 @@ class Recipe:
     """The share of examples that are drawn objects and empty scenes on plain backdrops."""
     cutouts: Path | None = None
     """A folder of pictures with transparent backgrounds, to stage in scenes."""
+    backdrops: Path | None = None
+    """A folder of photos without a subject, such as floors and walls, to stage them on."""
     staged: Rate = 0.15
     """The share of examples that are such scenes."""
+    paired: Rate = 0.03
+    """The share of examples that show two photos' subjects side by side, differently lit."""
+    adapt: bool = False
+    """Train every layer of precise, with small adapters in place of DINOv2's large matrices."""
     light: bool = False
     """Freeze the first stages and large depthwise filters of neural, which cost a CPU the most."""
     bfloat16: bool = False
@@ -51,7 +59,17 @@ class Recipe:
 
     def __post_init__(self) -> None:
         fine_tuning = self.train == "network"
-        require(fine_tuning or not (self.start or self.light), "--start and --light only fine-tune")
+        require(
+            fine_tuning or not (self.start or self.light or self.adapt),
+            "--start, --light and --adapt only fine-tune",
+        )
         neural = self.network == "neural"
         require(neural or not (self.teacher or self.light), "--teacher and --light are for neural")
-        require(self.drawn + self.staged * bool(self.cutouts) <= 1, "the shares add up to over 1")
+        require(self.teacher or not self.unlabelled, "--unlabelled needs a --teacher")
+        require(not (neural and self.adapt), "--adapt is for precise")
+        require(sum(self.shares) <= 1, "the shares add up to over 1")
+
+    @property
+    def shares(self) -> tuple[float, float, float]:
+        """Of the examples that are drawn, staged and paired."""
+        return self.drawn, self.staged * bool(self.cutouts), self.paired

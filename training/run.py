@@ -2,7 +2,6 @@
 
 import time
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated
 
 import torch
@@ -45,7 +44,7 @@ def train(
     save_every
         Steps between checkpoints.
     """
-    entries = find_entries(datasets, recipe.hold_out)
+    entries = find_entries(datasets, recipe.hold_out, recipe.unlabelled)
     batches = Batches(entries, recipe)
     learner, checkpoint = Learner(recipe, torch.device(device)), out / "checkpoint.pt"
     settings = repr((recipe, len(entries)))
@@ -55,12 +54,18 @@ def train(
         learner.restore(state)
     print(f"{len(entries)} photos; starting at step {learner.step}", flush=True)
     steps, losses, start = range(learner.step, recipe.steps), [], time.monotonic()
-    for batch in DataLoader(batches, None, sampler=steps, num_workers=workers):
+    torch.backends.cuda.enable_cudnn_sdp(False)  # It compiles again for each shape of batch.
+    loader = DataLoader(
+        batches, None, sampler=steps, num_workers=workers, pin_memory=device != "cpu"
+    )
+    for batch in loader:
         losses.append(learner.learn(batch))
         if learner.step % save_every == 0 or learner.step == recipe.steps:
+            loss = torch.stack(losses).mean()
+            require(loss.isfinite(), "the loss is not finite: lower the rate and train again")
             export(learner.average.module, recipe.side, out / "model.onnx")
             with atomic_path(checkpoint) as unfinished, unfinished.open("wb") as file:
                 torch.save(learner.state() | {"settings": settings}, file)
             seconds = time.monotonic() - start
-            print(f"step {learner.step}: loss {fmean(losses):.4f} at {seconds:.0f} s", flush=True)
+            print(f"step {learner.step}: loss {loss:.4f} at {seconds:.0f} s", flush=True)
             losses.clear()

@@ -15,11 +15,12 @@ from standout.arrays import Array, Bytes, RGBImage, Size
 from standout.errors import require
 from standout.images import read
 from standout.vision.scaling import fitted, resize, scaled, size_of
+from standout.working import working_image
 from training.augment import LUMA
 from training.examples import Example
 from training.synthetic import backdrop, gradient, paste
 
-LONG_SIDE = 448
+LONG_SIDE = 512
 CLOSE_UPS = 0.3
 
 
@@ -57,12 +58,38 @@ def place_beside(example: Example, size: Size, rng: Generator) -> RGBImage | Non
     return None
 
 
-def studio(colour: Array, size: Size, rng: Generator) -> RGBImage:
+@lru_cache(maxsize=256)
+def read_backdrop(path: Path) -> RGBImage:
+    return working_image(read(path), 640)
+
+
+def surface(backdrops: Sequence[Path], size: Size, rng: Generator) -> RGBImage:
+    """Return a part of one of the backdrops, in focus or not."""
+    photo = read_backdrop(backdrops[rng.integers(len(backdrops))])
+    extent = np.array(size_of(photo))
+    width, height = np.maximum(np.array(size) * min(extent / size) * rng.uniform(0.6, 1), 1).astype(
+        int
+    )
+    left, top = rng.integers(0, extent - (width, height) + 1)
+    part = resize(photo[top : top + height, left : left + width], size)
+    return cv2.stackBlur(part, (int(rng.choice([1, 1, 1, 5, 15])),) * 2)
+
+
+def studio(colour: Array, backdrops: Sequence[Path], size: Size, rng: Generator) -> RGBImage:
     """Return a wall of about this colour, often with a floor or a table in front of it."""
-    wall = gradient(colour + rng.normal(0, 8), rng.choice([2, 6, 14]), size, rng)
+
+    def painted(drift: float, variation: float) -> RGBImage:
+        paint = gradient(colour + rng.normal(0, drift), variation, size, rng)
+        if not backdrops or rng.random() < 0.7:
+            return paint
+        grain, depth = surface(backdrops, size, rng), rng.uniform(0.2, 1)
+        grain = cv2.merge([cv2.cvtColor(grain, cv2.COLOR_RGB2GRAY)] * 3)
+        return cv2.addWeighted(paint, 1, grain, depth, -depth * cv2.mean(grain)[0])
+
+    wall = painted(8, rng.choice([2, 6, 14]))
     if rng.random() < 0.5:
         return wall
-    floor = gradient(colour + rng.normal(0, 25), 8, size, rng)
+    floor = surface(backdrops, size, rng) if backdrops and rng.random() < 0.4 else painted(25, 8)
     horizon = size[1] * rng.uniform(0.45, 0.85) + np.arange(size[0]) * rng.normal(0, 0.04)
     below = (np.arange(size[1])[:, None] - horizon) / rng.choice([1, 4, 30])
     return paste(floor, wall, np.uint8(255 * below.clip(0, 1)))
@@ -84,9 +111,7 @@ def partly_toned(cutout: Bytes, level: float, rng: Generator) -> Bytes:
         rng.uniform(0.35, 0.75) + rng.normal(0, 0.05) * across - rng.normal(0.05, 0.1) * across**2
     )
     below = (np.arange(height)[:, None] - height * seam) / rng.choice([1, 3, 12])
-    return np.uint8(
-        cutout + below.clip(0, 1)[..., None] * (toned(cutout, level, rng) - 1.0 * cutout)
-    )
+    return paste(toned(cutout, level, rng), cutout, np.uint8(255 * below.clip(0, 1)))
 
 
 def positioned(cutout: Bytes, size: Size, share: float, spread: float, rng: Generator) -> Bytes:
@@ -96,7 +121,7 @@ def positioned(cutout: Bytes, size: Size, share: float, spread: float, rng: Gene
     angle = rng.uniform(-40, 40) if rng.random() < 0.2 else 0
     matrix = cv2.getRotationMatrix2D(extent / 2, angle, 1)
     matrix[:, 2] += (size - extent) * (0.5 + spread * rng.uniform(-0.5, 0.5, 2))
-    return cv2.warpAffine(np.ascontiguousarray(cutout[:, :: rng.choice([-1, 1])]), matrix, size)
+    return cv2.warpAffine(cv2.flip(cutout, 1) if rng.random() < 0.5 else cutout, matrix, size)
 
 
 def close_up(cutout: Bytes, size: Size, rng: Generator) -> Bytes:
@@ -135,7 +160,7 @@ def grounded(scene: RGBImage, layer: Bytes, rng: Generator) -> RGBImage:
 def over(layer: Bytes, scene: RGBImage) -> RGBImage:
     """Lay a cut-out of the scene's size over it."""
     behind = cv2.multiply(scene, cv2.merge([255 - layer[..., 3]] * 3), scale=1 / 255)
-    return cv2.add(np.ascontiguousarray(layer[..., :3]), behind)
+    return cv2.add(cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB), behind)
 
 
 def with_prop(scene: RGBImage, cutout: Bytes, rng: Generator) -> RGBImage:
@@ -148,8 +173,23 @@ def with_prop(scene: RGBImage, cutout: Bytes, rng: Generator) -> RGBImage:
     return over(layer, grounded(scene, layer, rng))
 
 
+def with_clutter(scene: RGBImage, cutout: Bytes, rng: Generator) -> RGBImage:
+    """Add a thing that stands far behind the subject, out of focus."""
+    size = size_of(scene)
+    layer = positioned(cutout, size, rng.uniform(0.25, 0.7), 1.2, rng)
+    layer = cv2.warpAffine(
+        layer, np.array([[1, 0, 0], [0, 1, -rng.uniform(0.1, 0.3) * size[1]]]), size
+    )
+    return over(cv2.stackBlur(layer, (2 * int(rng.integers(3, 10)) + 1,) * 2), scene)
+
+
 def stage(
-    donor: Example, room: RGBImage | None, files: Sequence[Path], size: Size, rng: Generator
+    donor: Example,
+    room: RGBImage | None,
+    files: Sequence[Path],
+    backdrops: Sequence[Path],
+    size: Size,
+    rng: Generator,
 ) -> tuple[RGBImage, list[Bytes]]:
     """Return a scene, and a mask for each thing in it. The donor lends its place or its subject.
 
@@ -157,31 +197,32 @@ def stage(
     """
     place = room
     if room is None and rng.random() < 0.4:
-        place = place_beside(donor, size, rng)
-        if place is not None and rng.random() < 0.15:
+        plain = backdrops and rng.random() < 0.6
+        place = surface(backdrops, size, rng) if plain else place_beside(donor, size, rng)
+        if place is not None and rng.random() < 0.1:
             return place, []
     count = rng.choice([1, 2, 3, 6], p=[0.74, 0.14, 0.08, 0.04]) if room is None else 1
     things = [read_cutout(files[index]) for index in rng.integers(len(files), size=count)]
     if (
-        rng.random() < 0.45
+        rng.random() < 0.25
         and (place is None or place is room)
         and (own := own_cutout(donor)) is not None
     ):
         things[0] = own
     if place is not None:
         scene = place
-    elif rng.random() < 0.3:
-        scene = studio(backdrop((1, 1), rng)[0, 0], size, rng)
+    elif rng.random() < 0.45:
+        scene = studio(backdrop((1, 1), rng)[0, 0], backdrops, size, rng)
     else:
         if rng.random() < 0.45:
             level = rng.uniform(205, 245) if rng.random() < 0.65 else rng.uniform(15, 45)
             things = [toned(thing, level, rng) for thing in things]
         total = things[0].sum(axis=(0, 1))
-        scene = studio(255 * total[:3] / total[3], size, rng)
-    if count == 1 and rng.random() < 0.25:
-        for index in rng.integers(len(files), size=rng.integers(1, 3)):
-            scene = with_prop(scene, read_cutout(files[index]), rng)
-    if rng.random() < 0.35:
+        scene = studio(255 * total[:3] / total[3], backdrops, size, rng)
+    if count == 1 and rng.random() < 0.35:
+        for index in rng.integers(len(files), size=rng.integers(1, 4)):
+            scene = rng.choice([with_prop, with_clutter])(scene, read_cutout(files[index]), rng)
+    if rng.random() < 0.25:
         level = scene[size[1] // 2 :].mean() + rng.normal(0, 12) if rng.random() < 0.7 else 25
         things = [partly_toned(thing, level, rng) for thing in things]
     masks: list[Bytes] = []

@@ -24,6 +24,8 @@ def first_network(recipe: Recipe) -> nn.Module:
     network = load(recipe.start or BUILT_IN[recipe.network], recipe.network)
     if recipe.light:
         lighten(network)
+    if recipe.adapt:
+        adapt(network)
     return network
 
 
@@ -47,6 +49,14 @@ def lighten(network: NeuralNet) -> None:
     encoder = network.encoder
     for part in (encoder.stages[:2], encoder.stages[2][0].widen, *large, *strided):
         part.requires_grad_(False)
+
+
+def adapt(network: PreciseNet) -> None:
+    """Let all of the network learn, but for the large matrices of DINOv2's blocks."""
+    network.requires_grad_(True)
+    for block in network.encoder.blocks:
+        for layer in block.qkv, block.out, block.widen, block.narrow:
+            layer.weight.requires_grad_(False)
 
 
 def _new_neural() -> NeuralNet:

@@ -106,6 +106,22 @@ def with_shadow(picture: RGBImage, mask: Bytes, rng: Generator) -> RGBImage:
     return paste(np.zeros_like(picture), picture, shadow // int(rng.integers(3, 8)))
 
 
+def shapes(size: Size, rng: Generator) -> tuple[RGBImage, list[Bytes]]:
+    """Return a drawing of a few flat shapes, and the part of each that shows."""
+    picture, masks = backdrop(size, rng), []
+    for _ in range(rng.integers(1, 5)):
+        corners = outline(min(size) * rng.uniform(0.06, 0.35), rng) * rng.uniform(0.6, 1.3, 2)
+        mask = np.zeros(size[::-1], np.uint8)
+        cv2.fillPoly(
+            mask, [np.int32(corners + rng.uniform(0.15, 0.85, 2) * size)], 255, cv2.LINE_AA
+        )
+        picture = paste(
+            gradient(rng.uniform(0, 255, 3), rng.choice([0, 0, 15]), size, rng), picture, mask
+        )
+        masks = [cv2.subtract(earlier, mask) for earlier in masks] + [mask]
+    return picture, masks
+
+
 def scene(photo: RGBImage, subject: Bytes, rng: Generator) -> tuple[RGBImage, Bytes]:
     """Return a plain scene and its mask. The photo lends it a texture, or its own subject."""
     size = photo.shape[1::-1]

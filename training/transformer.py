@@ -7,7 +7,7 @@ from torch import Tensor, nn
 WEIGHTS = "facebook/dinov2-small"
 WIDTH, DEPTH, HEADS, PATCH, GRID = 384, 12, 6, 14, 37
 FROZEN = 6
-"""The blocks that keep DINOv2's weights. A hint joins the tokens after them."""
+"""The blocks that learn only with `--adapt`. A hint joins the tokens after them."""
 TAPS = (6, 9, 12)
 """The blocks whose tokens the decoder gets."""
 
@@ -26,9 +26,21 @@ class SelfAttention(nn.Module):
 
     def forward(self, qkv: Tensor) -> Tensor:
         query, key, value = qkv.unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
-        # In bfloat16 on a CPU, this is twice as fast as scaled_dot_product_attention.
+        if qkv.is_cuda:
+            return F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        # In bfloat16 on a CPU, this is twice as fast.
         weights = (query * query.shape[-1] ** -0.5 @ key.transpose(2, 3)).softmax(-1)
         return (weights @ value).transpose(1, 2).flatten(2)
+
+
+class Adapter(nn.Sequential):
+    """A narrow path beside a layer, which can learn in its place. At first it adds nothing."""
+
+    def __init__(self, inner: int, activation: nn.Module, outputs: int) -> None:
+        last = nn.Linear(inner, outputs)
+        super().__init__(nn.Linear(WIDTH, inner), activation, last)
+        for weight in last.parameters():
+            nn.init.zeros_(weight)
 
 
 class Block(nn.Module):
@@ -41,10 +53,14 @@ class Block(nn.Module):
         self.widen, self.narrow = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
         self.gain1, self.gain2 = nn.Parameter(torch.ones(WIDTH)), nn.Parameter(torch.ones(WIDTH))
         self.attend = SelfAttention()
+        self.adapter1 = Adapter(32, nn.Identity(), 3 * WIDTH)  # LoRA (Hu et al. 2022).
+        self.adapter2 = Adapter(192, nn.GELU(), WIDTH)  # AdaptFormer (Chen et al. 2022).
 
     def forward(self, tokens: Tensor) -> Tensor:
-        tokens = tokens + self.gain1 * self.out(self.attend(self.qkv(self.norm1(tokens))))
-        return tokens + self.gain2 * self.narrow(F.gelu(self.widen(self.norm2(tokens))))
+        seen = self.norm1(tokens)
+        tokens = tokens + self.gain1 * self.out(self.attend(self.qkv(seen) + self.adapter1(seen)))
+        seen = self.norm2(tokens)
+        return tokens + self.gain2 * (self.narrow(F.gelu(self.widen(seen))) + self.adapter2(seen))
 
 
 class Transformer(nn.Module):
@@ -90,7 +106,7 @@ class Transformer(nn.Module):
         for name, parts in layers.items():
             for kind in "weight", "bias":
                 own[f"{name}.{kind}"] = torch.cat([state[f"{part}.{kind}"] for part in parts])
-        self.load_state_dict(own)
+        self.load_state_dict({k: v for k, v in self.state_dict().items() if "adapter" in k} | own)
 
 
 _DINOV2_LAYERS = {

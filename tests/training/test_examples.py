@@ -78,12 +78,13 @@ def test_a_partly_toned_thing_keeps_its_top_and_its_outline():
 
 def test_a_staged_mask_covers_its_product_and_no_shadow(monkeypatch, cutouts):
     monkeypatch.setattr(staging, "partly_toned", lambda thing, *_: thing)
-    monkeypatch.setattr(staging, "with_prop", lambda scene, *_: scene)
+    for addition in "with_prop", "with_clutter":
+        monkeypatch.setattr(staging, addition, lambda scene, *_: scene)
     room = np.full((96, 128, 3), 200, np.uint8)
     donor, shadowed = Example(room, np.zeros((96, 128), np.uint8)), 0
     for seed in range(20):
         rng = np.random.default_rng(seed)
-        photo, (mask,) = staging.stage(donor, room, [cutouts / "disc.png"], (128, 96), rng)
+        photo, (mask,) = staging.stage(donor, room, [cutouts / "disc.png"], [], (128, 96), rng)
         assert (np.abs(photo[mask == 255].astype(int) - GREEN) <= 3).all()
         assert (mask == 255).mean() > 0.05
         shadowed += (photo[mask == 0] < 190).any()
@@ -124,6 +125,25 @@ def test_a_batch_depends_on_its_step_alone(dataset, cutouts):
     assert not torch.equal(batches[4].photos, batches[5].photos)
 
 
+def test_each_head_of_a_pair_moves_with_its_subject(tmp_path):
+    picture, mask = two_discs(0)
+    folder = write_dataset(tmp_path, {"a": (picture, mask)})
+    (folder / "heads.json").write_text(json.dumps({"a.jpg": [box_of(mask).tolist()]}))
+    batches = Batches(find_entries([folder]), Recipe())
+    for seed in range(5):
+        pair = batches.paired((192, 96), np.random.default_rng(seed))
+        x, y = ((pair.heads[:, :2] + pair.heads[:, 2:]) / 2).astype(int).T
+        assert x[0] < 96 < x[1]
+        assert (pair.mask[y, x] == 255).all()
+
+
+def test_drawn_shapes_hide_each_other():
+    for seed in range(10):
+        _, masks = synthetic.shapes((128, 96), np.random.default_rng(seed))
+        assert np.sum(masks, axis=0, dtype=int).max() < 2 * 255
+        assert np.sum(np.equal(masks, 255), axis=0).max() == 1
+
+
 def test_an_epoch_shows_every_photo(dataset):
     batches = Batches(find_entries([dataset]), Recipe())
     assert set(epoch_order(batches, 0, 3).ravel()) == set(range(8))
@@ -136,7 +156,7 @@ def test_a_hint_marks_the_instance_that_the_mask_shows(tmp_path):
     batches = Batches(find_entries([folder]), Recipe(network="precise", batch=1, side=96, drawn=0))
     kinds = set()
     for step in range(30):
-        photo, hint, mask, _ = (part[0].numpy() for part in batches[step])
+        photo, hint, mask, *_ = (part[0].numpy() for part in batches[step])
         assert hint[..., 0].all()
         if by_box := hint[..., 1].any():
             assert (hint[..., 1] > 0)[mask > 127].mean() > 0.8

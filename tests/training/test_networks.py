@@ -14,7 +14,7 @@ from standout.network.sessions import session_for
 from tests.training.sets import two_discs
 from training import export, starts
 from training.layers import Conv
-from training.losses import edge_weights, head_loss, mask_loss
+from training.losses import edge_weights, head_loss, mask_loss, taught_heads
 from training.precise import PreciseNet
 from training.targets import head_targets
 from training.transformer import GRID, Transformer, stretching
@@ -109,6 +109,13 @@ def test_the_loss_matches_its_formula():
     entropy = -(weights * torch.where(masks > 0, p, 1 - p).log()).sum() / weights.sum()
     iou = ((weights * p * masks).sum() + 1) / ((weights * (p + masks - p * masks)).sum() + 1)
     torch.testing.assert_close(mask_loss(logits, masks), entropy + 1 - iou)
+
+
+def test_a_teachers_votes_stand_for_the_targets_that_it_learned():
+    targets = torch.tensor(head_targets(np.array([[20.0, 10, 70, 80]]), (128, 96)))[None]
+    taught = taught_heads(torch.cat([targets[:, :1].logit(1e-6), targets[:, 1:5]], 1))
+    torch.testing.assert_close(taught, targets, atol=0.015, rtol=0)
+    assert 0.8 < taught[0, 5].sum() <= 1
 
 
 def test_the_head_loss_is_least_at_its_targets_and_spares_unknown_photos():

@@ -2,13 +2,14 @@
 
 import shutil
 
+import numpy as np
 import pytest
 import torch
 
 from standout import UsageError, detect, get_method
 from standout.network.files import BUILT_IN
 from tests.training.sets import two_discs
-from training import starts
+from training import sharing, starts
 from training.batches import Batches
 from training.examples import find_entries
 from training.learner import Learner
@@ -60,6 +61,35 @@ def test_a_checkpoint_starts_another_run(dataset, tmp_path):
     assert difference.mean() < 0.005  # The exported weights are rounded to float16.
     with pytest.raises(UsageError, match="not a checkpoint of precise"):
         starts.load(tmp_path / "checkpoint.pt", "precise")
+
+
+def test_an_adapted_model_shares_the_large_matrices(dataset, tmp_path):
+    recipe = Recipe(network="precise", adapt=True, steps=3, rate=0.01, **QUICK)
+    train([dataset], out=tmp_path, recipe=recipe)
+    whole, small = tmp_path / "model.onnx", tmp_path / "small.onnx"
+    sharing.share(whole, small)
+    assert small.stat().st_size < whole.stat().st_size / 4
+    (tmp_path / sharing.BASE.name).hardlink_to(shutil.copy(sharing.BASE, tmp_path / "installed"))
+    maps = [get_method(model=model)(two_discs(0)[0]) for model in (whole, small)]
+    np.testing.assert_array_equal(*maps)
+    before, after = (
+        starts.load(m, "precise").encoder.blocks[0] for m in (BUILT_IN["precise"], small)
+    )
+    assert not torch.equal(before.adapter2[2].weight, after.adapter2[2].weight)
+
+
+def test_a_teacher_labels_photos_without_masks(dataset, tmp_path):
+    recipe = Recipe(teacher=BUILT_IN["precise"], unlabelled=(dataset / "images",), **QUICK)
+    entries = find_entries([], unlabelled=recipe.unlabelled)
+    batch = Batches(entries, recipe)[2]
+    assert not batch.labelled.any()
+    taught, as_empty = (
+        Learner(recipe, torch.device("cpu")).learn(batch._replace(labelled=torch.tensor([known])))
+        for known in (False, True)
+    )
+    assert taught < as_empty - 1
+    with pytest.raises(UsageError, match="needs a --teacher"):
+        Recipe(unlabelled=recipe.unlabelled)
 
 
 def test_precise_teaches_neural(dataset):

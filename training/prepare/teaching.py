@@ -11,8 +11,9 @@ import numpy as np
 from standout import Result, detect, get_method
 from standout.detection import working_image
 from standout.evaluation.dataset import open_dataset
-from standout.images import EXTENSIONS, read
+from standout.images import read
 from standout.network.heads import SAME_HEAD, overlaps
+from training.examples import photos_in
 from training.prepare import folders
 from training.prepare.faces import FaceFinder
 from training.prepare.heads import SURE, heads_around
@@ -34,8 +35,7 @@ def label(
         YuNet's ONNX file. Where it finds a face, its head takes the place of the model's.
     """
     method = get_method("precise", model=model)
-    paths = [path for folder in photos for path in sorted(folder.iterdir())]
-    named = {f"{path.stem}.jpg": path for path in paths if path.suffix.lower() in EXTENSIONS}
+    named = {f"{path.stem}.jpg": path for path in photos_in(photos)}
 
     def look(path: Path) -> Result:
         return detect(working_image(read(path), LONG_SIDE), method)
