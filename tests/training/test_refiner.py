@@ -8,9 +8,22 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 from standout.errors import UsageError
-from standout.subject.matte import models
+from standout.subject.matte import models, tracing
 from tests.subject.matte.drawn import disc, photo
-from training.refiner import batches, composites, export, learner, muon, networks, run, scenes
+from training.refiner import (
+    backgrounds,
+    batches,
+    camera,
+    composites,
+    export,
+    learner,
+    mistakes,
+    muon,
+    networks,
+    run,
+    scenes,
+    views,
+)
 
 COUNT = 14
 
@@ -23,7 +36,13 @@ def sources(tmp_path_factory):
     for folder, pixels in files.items():
         (root / folder).mkdir()
         Image.fromarray(pixels).save(root / folder / "disc.png")
-    return {"rough": [root], "exact": [root], "cutouts": root / "cutouts", "method": "neural"}
+    return {
+        "rough": [root],
+        "exact": [root],
+        "cutouts": root / "cutouts",
+        "backdrops": root / "images",
+        "method": "neural",
+    }
 
 
 @pytest.fixture(scope="module")
@@ -34,25 +53,57 @@ def stored(sources, tmp_path_factory):
 
 
 def test_each_scenes_map_is_near_its_truth_but_not_the_same(stored):
-    planes = np.fromfile(stored, scenes.SCENE)["planes"]
+    planes = np.fromfile(stored, views.SCENE)["planes"]
     errors = np.abs(planes[..., 3] / 255 - planes[..., 5] / 255).mean(axis=(1, 2))
     assert len(errors) == COUNT
     assert 0 < errors.min() <= errors.max() < 0.2
 
 
 def test_preparing_resumes_after_half_a_scene(sources, stored, tmp_path):
-    whole, path = stored.read_bytes()[: 3 * scenes.SCENE.itemsize], tmp_path / "cut.scenes"
-    path.write_bytes(whole[: len(whole) // 2])
-    scenes.prepare(path, count=3, **sources)
+    whole, path = stored.read_bytes()[: 6 * views.SCENE.itemsize], tmp_path / "cut.scenes"
+    path.write_bytes(whole[: len(whole) * 3 // 4])
+    scenes.prepare(path, count=6, **sources)
     assert path.read_bytes() == whole
+
+
+def test_a_map_keeps_its_filled_gaps_but_not_its_wrong_parts():
+    truth = np.zeros((120, 200), np.uint8)
+    truth[20:100, 20:100] = 255
+    belief = truth.copy()
+    truth[20:60, 50:56], belief[40:80, 140:180] = 0, 255
+    mended = mistakes.with_the_right_subject(belief, truth, np.random.default_rng(0))
+    assert_array_equal(mended[:, :120], belief[:, :120])
+    assert mended[:, 120:].max() < 64
+
+
+def test_the_prior_is_on_average_the_one_that_the_matte_makes():
+    rng, levels = np.random.default_rng(0), np.arange(256, dtype=np.uint8)[None]
+    priors = [mistakes.decided(levels, rng)[0] for _ in range(300)]
+    assert_allclose(np.median(priors, axis=0), tracing._DECIDED, atol=4)
+
+
+def test_a_background_beside_a_subject_shows_none_of_it():
+    subject = np.zeros((200, 300), np.uint8)
+    subject[20:180, 30:200] = 255
+    margin = backgrounds.beside(np.dstack([subject] * 3), subject)
+    assert not backgrounds.view(margin, views.SIZE, np.random.default_rng(0)).any()
+
+
+@pytest.mark.parametrize("blur", [camera.shaken, camera.defocused])
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_a_blur_keeps_the_alpha_true_to_the_picture(blur, seed):
+    sharp = np.uint8(255 * disc(views.SIZE))
+    picture, alpha = blur(np.dstack([sharp] * 3), sharp, np.random.default_rng(seed))
+    assert_allclose(picture[..., 0], alpha, atol=1)
+    assert (alpha != sharp).any()
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_strands_grow_beyond_a_body_that_stays_solid(seed):
-    rng, body = np.random.default_rng(seed), disc(scenes.SIZE)
+    rng, body = np.random.default_rng(seed), disc(views.SIZE)
     _, alpha = composites.overgrown(np.dstack([photo(body), np.uint8(255 * body)]), 1, rng)
     assert alpha[body == 0].any()
-    assert (alpha[disc(scenes.SIZE, 0.27) > 0] == 255).all()
+    assert (alpha[disc(views.SIZE, 0.27) > 0] == 255).all()
 
 
 @pytest.mark.parametrize("name", ["tracer", "sharpener"])
@@ -110,8 +161,8 @@ def test_training_takes_the_whole_scenes_of_a_cut_file_and_refuses_other_files(s
     path = tmp_path / "cut.scenes"
     path.write_bytes(stored.read_bytes()[:-5])
     found = batches.Batches([path], 1, 0)
-    assert len(found.wide + found.close) == len(np.fromfile(stored, scenes.SCENE)) - 1
-    path.write_bytes(bytes(scenes.SCENE.itemsize))
+    assert len(found.wide + found.close) == len(np.fromfile(stored, views.SCENE)) - 1
+    path.write_bytes(bytes(views.SCENE.itemsize))
     with pytest.raises(UsageError, match="no file of scenes"):
         batches.Batches([path], 1, 0)
 

@@ -13,7 +13,7 @@ from torch.utils.data import Dataset
 from standout.arrays import Array
 from standout.errors import require
 from training.augment import LUMA
-from training.refiner.scenes import ANCHORS, SCENE, SIZE, ZOOMS
+from training.refiner.views import ANCHORS, SCENE, SIZE, ZOOMS
 
 PATCH = 128
 SURROUNDINGS = 192  # Of a later pass's patch: the pass before it sees these, at about half size.
@@ -72,7 +72,7 @@ def _stored(path: Path) -> Array:
     count = path.stat().st_size // SCENE.itemsize
     require(count, f"{path} holds no scenes")
     scenes = np.asarray(np.memmap(path, SCENE, "r", shape=count))
-    require(np.isin(scenes["zoom"], list(ZOOMS)).all(), f"{path} is no file of scenes")
+    require(np.isin(scenes["zoom"], ZOOMS).all(), f"{path} is no file of scenes")
     return scenes
 
 

@@ -13,18 +13,18 @@ from training.refiner.strands import Drawing, log_uniform, noise
 HAIR_COLOURS = (25, 20, 18), (70, 45, 30), (130, 85, 50), (205, 165, 110), (215, 210, 200)
 
 
-def placed(rgba: Bytes, size: Size, zoom: float, rng: Generator) -> Bytes:
-    """Frame an object as a photo would; with `zoom`, close in on a point of its outline."""
+def placed(rgba: Bytes, size: Size, most: float, rng: Generator) -> Bytes:
+    """Frame an object as a photo would, enlarged at `most` so many times."""
     left, top, width, height = cv2.boundingRect((rgba[..., 3] > 127).view(np.uint8))
-    scale = zoom * rng.uniform(0.55, 1.15) * min(size[0] / max(width, 1), size[1] / max(height, 1))
-    scale, centre = min(scale, 1.2 * zoom), np.array([left + width / 2, top + height / 2])
-    if zoom > 1:
-        centre = (centre + 4 * outline_points(rgba[..., 3], rng)[0]) / 5
+    scale = rng.uniform(0.55, 1.35) * min(size[0] / max(width, 1), size[1] / max(height, 1))
+    scale, centre = min(scale, most), np.array([left + width / 2, top + height / 2])
+    rgba = cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA)  # Or hidden colours would seep into the edge.
     if scale < 0.8:
         rgba, centre, scale = resize(rgba, scaled(size_of(rgba), scale)), centre * scale, 1
     matrix = cv2.getRotationMatrix2D(tuple(centre), rng.normal(0, rng.choice([3, 25])), scale)
     matrix[:, 2] += np.multiply(size, rng.uniform(0.42, 0.58, 2)) - centre
-    return cv2.warpAffine(rgba, matrix, size, flags=cv2.INTER_CUBIC)
+    rgba = cv2.warpAffine(rgba, matrix, size, flags=cv2.INTER_CUBIC)
+    return cv2.cvtColor(rgba, cv2.COLOR_mRGBA2RGBA)
 
 
 def outline_points(alpha: Bytes, rng: Generator, count: int = 1) -> Array:
@@ -34,20 +34,27 @@ def outline_points(alpha: Bytes, rng: Generator, count: int = 1) -> Array:
     return rng.choice(points.reshape(-1, 2), count)
 
 
+def edge_colour(front: RGBImage, alpha: Bytes, rng: Generator) -> Array:
+    """Return the object's colour at some point of its outline."""
+    x, y = outline_points(alpha, rng)[0]
+    return front[y, x].astype(float)
+
+
 def bled(rgba: Bytes, known: Bytes) -> RGBImage:
     """Return the colours, carried outward from the pixels that are known to be the object's."""
     half = scaled(size_of(rgba), 0.5)
     filled = spread(resize(rgba[..., :3], half), (resize(known, half) > 250).astype(np.float32))
     filled = resize(cv2.convertScaleAbs(filled), size_of(rgba))
-    return synthetic.paste(np.ascontiguousarray(rgba[..., :3]), filled, known)
+    return cv2.copyTo(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), known, filled)
 
 
 def product(rgba: Bytes, rng: Generator) -> tuple[RGBImage, Bytes]:
     """Return a cut-out's colours and alpha, without the fringe of its former background."""
     alpha = np.ascontiguousarray(rgba[..., 3])
     known = cv2.compare(alpha, 200, cv2.CMP_GT)
-    thin = cv2.morphologyEx(known, cv2.MORPH_TOPHAT, np.ones((3, 3), np.uint8))
-    return bled(rgba, cv2.erode(known, None) | thin if rng.random() < 0.5 else known), alpha
+    beyond = ~cv2.dilate(cv2.erode(known, None), None, iterations=3)
+    thin = cv2.compare(alpha, 20, cv2.CMP_GT) & beyond  # It has no other colour than its own.
+    return bled(rgba, thin | (cv2.erode(known, None) if rng.random() < 0.5 else known)), alpha
 
 
 def overgrown(rgba: Bytes, zoom: float, rng: Generator) -> tuple[RGBImage, Bytes]:
@@ -55,10 +62,10 @@ def overgrown(rgba: Bytes, zoom: float, rng: Generator) -> tuple[RGBImage, Bytes
     level = rng.uniform(200, 235)
     smooth = cv2.GaussianBlur(rgba[..., 3], (0, 0), 1.7 * zoom).astype(np.float32)
     body = cv2.convertScaleAbs(((smooth - level) * zoom / 40 + 0.5).clip(0, 1), alpha=255)
-    front, drawing = bled(rgba, cv2.dilate(body, None)), Drawing(body, rng)
+    front, drawing = bled(rgba, cv2.compare(body, 0, cv2.CMP_GT)), Drawing(body, rng)
     if not len(drawing.outline):
         return front, body
-    grow = rng.choice([drawing.fur, drawing.hair, drawing.leaves, None], p=[0.38, 0.3, 0.22, 0.1])
+    grow = rng.choice([drawing.fur, drawing.hair, drawing.leaves, None], p=[0.4, 0.38, 0.12, 0.1])
     if grow:
         grow(zoom)
         if rng.random() < 0.4:
@@ -66,7 +73,7 @@ def overgrown(rgba: Bytes, zoom: float, rng: Generator) -> tuple[RGBImage, Bytes
             share = rng.uniform(0.4, 0.9)
             dye = synthetic.gradient(np.array(colour), 12, size_of(body), rng)
             front = cv2.addWeighted(dye, share, front, 1 - share, 0)
-    if not grow or rng.random() < 0.1:
+    if not grow and rng.random() < 0.5:
         drawing.wires(zoom)
     alpha, shade = drawing.finished()
     return cv2.multiply(front, shade, scale=1 / 128), alpha
@@ -87,66 +94,46 @@ def graphic(size: Size, rng: Generator) -> tuple[RGBImage, Bytes]:
     return synthetic.paste(front, back, alpha), alpha
 
 
-def scenery(photo: RGBImage, subject: Bytes, size: Size, rng: Generator) -> RGBImage:
-    """Return a studio's backdrop, or the emptiest of a few views of the photo, in focus or not."""
-    if rng.random() < 0.25:
-        return synthetic.backdrop(size, rng)
-    extent = np.array(size_of(photo))
-    views = []
-    for _ in range(6):
-        step = log_uniform(0.35, 1, rng)
-        corner = extent * rng.uniform(-0.1, 1.1, 2) - step * np.array(size) / 2
-        views.append(np.array([[step, 0, corner[0]], [0, step, corner[1]]]))
-    how = {"flags": cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, "borderMode": cv2.BORDER_REFLECT}
-    view = min(views, key=lambda v: cv2.warpAffine(subject, v * (16, 16, 1), (24, 18), **how).sum())
-    back = cv2.warpAffine(photo, view, size, **how)
-    return cv2.GaussianBlur(back, (0, 0), log_uniform(0.7, 5, rng)) if rng.random() < 0.35 else back
-
-
-def composite(
-    front: RGBImage, alpha: Bytes, back: RGBImage, rng: Generator
-) -> tuple[RGBImage, Bytes]:
-    """Return what a camera would make of the object before the background, and its alpha."""
+def composite(front: RGBImage, alpha: Bytes, back: RGBImage, rng: Generator) -> RGBImage:
+    """Return the object before the background, in the same light."""
     size = size_of(alpha)
-    if rng.random() < 0.25:  # Like colours on both sides.
-        gap = np.subtract(cv2.mean(front, alpha), cv2.mean(back)) * rng.uniform(0.5, 1)
-        back = cv2.add(back, tuple(gap))
+    if rng.random() < 0.2:  # Like colours on both sides.
+        gap = (edge_colour(front, alpha, rng) - cv2.mean(back)[:3]) * rng.uniform(0.6, 1)
+        back = cv2.add(back, (*gap, 0))
     if rng.random() < 0.35:
         back = _with_shadow(back, alpha, rng)
-    if rng.random() < 0.25:  # Light from behind, or a surface that turns away from it.
-        rim = 1 - cv2.GaussianBlur(alpha, (0, 0), log_uniform(1, 6, rng)) / np.float32(255)
-        gain = np.exp(rim * (rng.normal(0.2, 0.5) + 0.4 * noise(size, 80, rng)))
-        front = cv2.convertScaleAbs(front * gain[..., None])
+    if rng.random() < 0.3:  # Light from behind, or a surface that turns away from it.
+        rim = ~cv2.stackBlur(alpha, (2 * round(log_uniform(2, 20, rng)) + 1,) * 2)
+        gain = cv2.exp(rim * (rng.normal(0, 0.5) + 0.4 * noise(size, 160, rng)) / 255)
+        front = cv2.multiply(front, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
     if rng.random() < 0.5:
-        picture = synthetic.paste(front, back, alpha)
-    else:  # Light mixes before the camera's curve.
-        share = alpha / np.float32(255)
-        light = (np.square(side, dtype=np.float32) for side in (front, back))
-        picture = cv2.convertScaleAbs(np.sqrt(cv2.blendLinear(*light, share, 1 - share)))
-    if rng.random() < 0.6:
-        blur = log_uniform(0.4, 0.8, rng) if rng.random() < 0.75 else rng.uniform(0.8, 2)
-        picture, alpha = (cv2.GaussianBlur(part, (0, 0), blur) for part in (picture, alpha))
-    return _developed(picture, rng), alpha
+        return synthetic.paste(front, back, alpha)
+    share = alpha / np.float32(255)  # Light mixes before the camera's curve.
+    light = (np.square(side, dtype=np.float32) for side in (front, back))
+    return cv2.convertScaleAbs(np.sqrt(cv2.blendLinear(*light, share, 1 - share)))
+
+
+def tone_on_tone(front: RGBImage, alpha: Bytes, back: RGBImage, rng: Generator) -> list[RGBImage]:
+    """Black on black or white on white: stretches of the outline are not to be seen at all."""
+    size, level = (
+        size_of(alpha),
+        rng.uniform(3, 45) if rng.random() < 0.6 else rng.uniform(205, 252),
+    )
+    tone = synthetic.gradient(level + rng.normal(0, 2, 3), 4, size, rng)
+    kept = rng.uniform(0.05, 0.3) * (1 + 0.7 * noise(size, 150, rng)).clip(0, 3)
+    depth = cv2.blur(alpha, (41, 41)) / np.float32(255)
+    own = (kept + (depth - 0.6).clip(0) * rng.uniform(0, 1.5)).clip(0, 1)
+    share = rng.uniform(0, 0.15)
+    return [
+        cv2.blendLinear(front, tone, own, 1 - own),
+        cv2.addWeighted(back, share, tone, 1 - share, 0),
+    ]
 
 
 def _with_shadow(back: RGBImage, alpha: Bytes, rng: Generator) -> RGBImage:
-    reach = log_uniform(2, 16, rng)
+    reach = log_uniform(2, 30, rng)
     shift = np.column_stack([np.eye(2), rng.normal((0, 0.7), 0.6) * reach])
     shadow = cv2.warpAffine(alpha, shift, size_of(alpha))
     shadow = cv2.stackBlur(shadow, (2 * round(reach * rng.uniform(0.4, 2)) + 1,) * 2)
     shadow = cv2.convertScaleAbs(shadow, alpha=rng.uniform(0.2, 0.9))
     return synthetic.paste(np.zeros_like(back), back, shadow)
-
-
-def _developed(picture: RGBImage, rng: Generator) -> RGBImage:
-    """Add noise, sharpening and JPEG's faults, each now and then."""
-    if rng.random() < 0.6:
-        grain = rng.standard_normal((*picture.shape[:2], 1), np.float32) * log_uniform(0.7, 6, rng)
-        picture = cv2.convertScaleAbs((picture + grain).clip(0))
-    if rng.random() < 0.25:
-        amount = rng.uniform(0.3, 1.2)
-        picture = cv2.addWeighted(picture, 1 + amount, cv2.blur(picture, (3, 3)), -amount, 0)
-    if rng.random() < 0.55:
-        quality = cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 98))
-        picture = cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_COLOR)
-    return picture

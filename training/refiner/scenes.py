@@ -1,5 +1,6 @@
 """Training scenes: a picture, a coarse map of it and its true alpha, made once and stored."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,30 +9,25 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from standout.arrays import Bytes, Method, RGBImage
+from standout.arrays import Array, Bytes, Method, RGBImage
 from standout.errors import require
 from standout.evaluation import open_dataset
 from standout.evaluation.dataset import Pair
 from standout.methods import DEFAULT, get_method
 from standout.subject.matte.alpha import FIRST_PASS
-from standout.subject.matte.odds import odds_of, odds_table
+from standout.subject.matte.odds import odds_table
 from standout.vision.scaling import resize, scaled, size_of
-from training.refiner import composites, mistakes
+from training import synthetic
+from training.refiner import backgrounds, camera, composites, mistakes
+from training.refiner.views import SCENE, SIZE, planes_and_anchors, window
 
-SIZE = WIDTH, HEIGHT = 384, 288
-ANCHORS = 64
-SCENE = np.dtype(
-    [
-        ("planes", np.uint8, (HEIGHT, WIDTH, 6)),  # Red, green, blue, map, odds, true alpha.
-        ("anchors", np.int16, (ANCHORS, 2)),  # Points of the outline, as (x, y).
-        ("zoom", np.uint8),  # 1 at the scale of the first pass.
-        ("rough", np.bool_),  # Whether the truth is only a rough mask.
-    ]
-)
-SHARES = {"overgrown": 0.38, "product": 0.16, "exact": 0.23, "rough": 0.16, "graphic": 0.07}
-ZOOMS = {1: 0.46, 2: 0.42, 4: 0.12}
-REAL_MAPS = 0.65
-USABLE_IOU = 0.75
+CANVAS = scaled(SIZE, 2)  # Of a composite: about the size of the second pass.
+SHARES = {"overgrown": 0.27, "cutout": 0.39, "exact": 0.15, "rough": 0.15, "graphic": 0.04}
+MAPS = {"real": 0.78, "spoilt": 0.18, "true": 0.04}
+VIDEO = {"overgrown": 0.08, "cutout": 0.12, "exact": 0.05, "rough": 0.45}
+ZOOMS = {"exact": (1, 2, 4), "rough": (1, 1, 2), "graphic": (1, 2, 4)}  # Others have 1, 2 and 2.
+View = tuple[RGBImage, Bytes, Bytes, Bytes]  # Pixels, map, table of odds, true alpha.
+VIEWS = 3  # Scenes of one picture. They share its map, which costs more than all else.
 
 
 @dataclass(frozen=True)
@@ -41,71 +37,124 @@ class Sources:
     rough: list[tuple[Pair, ...]]
     exact: list[tuple[Pair, ...]]
     cutouts: list[Path]
+    backdrops: list[Path]
     method: Method
 
-    def scene(self, rng: Generator) -> tuple[Bytes, Bytes, int, bool]:
-        kind, zoom = (rng.choice(list(odds), p=list(odds.values())) for odds in (SHARES, ZOOMS))
+    def scenes(self, rng: Generator) -> Array:
+        """Return the scenes of one picture."""
+        kind = _one_of(SHARES, rng)
+        zooms = ZOOMS.get(kind, (1, 2, 2))
+        views = (
+            (_graphic(z, rng) for z in zooms)
+            if kind == "graphic"
+            else self._views(kind, zooms, rng)
+        )
+        return np.array(
+            [
+                (*planes_and_anchors(*view, rng), zoom, kind == "rough")
+                for view, zoom in zip(views, zooms, strict=True)
+            ],
+            SCENE,
+        )
+
+    def _views(self, kind: str, zooms: tuple[int, ...], rng: Generator) -> Iterator[View]:
+        """As in the matte, the map and the odds come from the whole picture, at the least size."""
         if kind in ("exact", "rough"):
-            picture, truth, belief = self._photographed(getattr(self, kind), zoom, rng)
-        elif kind == "graphic":
-            picture, truth, belief = _graphic(zoom, rng)
+            picture, truth = _photographed(getattr(self, kind), zooms[-1], rng)
         else:
-            picture, truth = self._composed(kind, zoom, rng)
-            belief = self._map(picture, truth, zoom, rng)
-        odds = odds_of(picture, odds_table(picture, belief))
-        anchors = [composites.outline_points(side, rng, ANCHORS // 2) for side in (belief, truth)]
-        return np.dstack([picture, belief, odds, truth]), np.vstack(anchors), zoom, kind == "rough"
+            picture, truth = self._composed(kind, rng)
+        if video := rng.random() < VIDEO[kind]:
+            picture, truth = camera.shaken(picture, truth, rng)
+            picture = camera.streamed(picture, rng)
+        sizes = [scaled(size_of(truth), zoom / zooms[-1]) for zoom in zooms]
+        levels = [(resize(picture, size), resize(truth, size)) for size in sizes]
+        belief = self._map(*levels[0], rng)
+        odds = odds_table(levels[0][0], belief)
+        for image, alpha in levels:
+            part = window(alpha, rng)
+            untouched = video or (kind in ("exact", "rough") and rng.random() < 0.7)
+            pixels = image[part] if untouched else camera.developed(image[part], rng)
+            enlarged = cv2.resize(belief, size_of(alpha), interpolation=cv2.INTER_CUBIC)
+            yield pixels, enlarged[part], odds, alpha[part]
 
-    def _composed(self, kind: str, zoom: int, rng: Generator) -> tuple[RGBImage, Bytes]:
-        scale = min(zoom, 2)
-        if kind == "product":
-            rgba = np.asarray(Image.open(rng.choice(self.cutouts)).convert("RGBA"))
-            front = composites.product(composites.placed(rgba, SIZE, scale, rng), rng)
+    def _composed(self, kind: str, rng: Generator) -> list[Bytes]:
+        if kind == "cutout":
+            rgba = _read(self.cutouts[rng.integers(len(self.cutouts))], "RGBA")
+            front, alpha = composites.product(composites.placed(rgba, CANVAS, 1.6, rng), rng)
         else:
-            rgba = composites.placed(np.dstack(_draw(self.rough, rng)), SIZE, scale, rng)
-            front = composites.overgrown(rgba, scale, rng)
-        back = composites.scenery(*_draw(self.rough, rng), SIZE, rng)
-        return composites.composite(*front, back, rng)
+            rgba = composites.placed(np.dstack(_draw(self.rough, rng)), CANVAS, 2.4, rng)
+            front, alpha = composites.overgrown(rgba, 2, rng)
+        back = self._background(composites.edge_colour(front, alpha, rng), rng)
+        if kind == "cutout" and rng.random() < 0.18:
+            front, back = composites.tone_on_tone(front, alpha, back, rng)
+        picture = composites.composite(front, alpha, back, rng)
+        return camera.defocused(picture, alpha, rng) if rng.random() < 0.7 else [picture, alpha]
 
-    def _photographed(
-        self, datasets: list[tuple[Pair, ...]], zoom: int, rng: Generator
-    ) -> list[Bytes]:
-        photo, mask = _draw(datasets, rng)
-        factor = zoom * rng.uniform(0.8, 1.1) * np.sqrt(FIRST_PASS / mask.size)
-        factor = max(min(factor, 1.2), WIDTH / mask.shape[1], HEIGHT / mask.shape[0])
-        size = scaled(size_of(mask), factor)
-        photo, mask = resize(photo, size), cv2.GaussianBlur(resize(mask, size), (0, 0), 0.4)
-        corner = composites.outline_points(mask, rng)[0] - (WIDTH // 2, HEIGHT // 2)
-        left, top = corner.clip(0, np.subtract(size, SIZE))
-        belief = self._map(photo, mask, zoom, rng)
-        return [part[top : top + HEIGHT, left : left + WIDTH] for part in (photo, mask, belief)]
+    def _background(self, subject_colour: Array, rng: Generator) -> RGBImage:
+        kind = _one_of({"studio": 0.3, "surface": 0.2, "scenery": 0.5}, rng)
+        if kind == "studio":
+            back = synthetic.backdrop(CANVAS, rng)
+            back = backgrounds.grained(back, rng) if rng.random() < 0.25 else back
+        elif kind == "surface" and self.backdrops:
+            photo = _read(self.backdrops[rng.integers(len(self.backdrops))], "RGB")
+            back = backgrounds.view(photo, CANVAS, rng)
+        else:
+            back = backgrounds.view(backgrounds.beside(*_draw(self.rough, rng)), CANVAS, rng)
+        if rng.random() < (0.4 if kind == "studio" else 0.2):
+            back = backgrounds.lined(back, subject_colour, rng)
+        if rng.random() < 0.25:
+            back = cv2.stackBlur(back, (int(rng.choice([3, 5, 7, 13, 21])),) * 2)
+        return back
 
-    def _map(self, picture: RGBImage, truth: Bytes, zoom: int, rng: Generator) -> Bytes:
-        """Return the method's own map if it found this subject, and otherwise a spoilt truth."""
-        if rng.random() < REAL_MAPS:
-            small = resize(picture, scaled(size_of(picture), min(1, 400 / max(size_of(picture)))))
-            belief = resize(cv2.convertScaleAbs(self.method(small), alpha=255), size_of(truth))
-            found, wanted = belief > 127, truth > 127
-            if (found & wanted).sum() > USABLE_IOU * (found | wanted).sum():
-                return mistakes.recalibrate(belief, rng)
-        return mistakes.coarsen(truth, min(zoom, 2), rng)
+    def _map(self, picture: RGBImage, truth: Bytes, rng: Generator) -> Bytes:
+        kind = _one_of(MAPS, rng)
+        if kind == "real":
+            belief = resize(cv2.convertScaleAbs(self.method(picture), alpha=255), size_of(truth))
+            return mistakes.with_the_right_subject(belief, truth, rng)
+        return truth if kind == "true" else mistakes.coarsen(truth, rng)
 
 
-def _graphic(zoom: int, rng: Generator) -> tuple[RGBImage, Bytes, Bytes]:
+def _photographed(datasets: list[tuple[Pair, ...]], zoom: int, rng: Generator) -> list[Bytes]:
+    """Return a photo and its mask, with about `zoom` times the sides of the first pass."""
+    photo, mask = _draw(datasets, rng)
+    factor = rng.uniform(0.85, 1.15) * np.sqrt(FIRST_PASS / mask.size)
+    size = np.multiply(zoom, scaled(size_of(mask), max(factor, *np.divide(SIZE, size_of(mask)))))
+    photo, mask = (resize(part, min(size_of(part), scaled(size, 1.3))) for part in (photo, mask))
+    photo, mask = (cv2.resize(part, size, interpolation=cv2.INTER_CUBIC) for part in (photo, mask))
+    return [photo, cv2.GaussianBlur(mask, (0, 0), 0.4)]
+
+
+def _graphic(zoom: int, rng: Generator) -> View:
     picture, truth = composites.graphic(SIZE, rng)
     if rng.random() < 0.4:
-        return picture, truth, mistakes.coarsen(truth, min(zoom, 2), rng)
-    if rng.random() < 0.25:  # A user's choice may cut where the picture has no edge.
-        picture = composites.graphic(SIZE, rng)[0]
-    belief = resize(resize(truth, scaled(SIZE, 1 / zoom / rng.choice([1, 1, 1.15]))), SIZE)
-    return picture, truth, cv2.convertScaleAbs(belief, alpha=min(1, rng.uniform(0.6, 1.8)))
+        belief = mistakes.coarsen(truth, rng)
+    else:
+        if rng.random() < 0.25:  # A user's choice may cut where the picture has no edge.
+            picture = composites.graphic(SIZE, rng)[0]
+        belief = resize(resize(truth, scaled(SIZE, 1 / zoom / rng.choice([1, 1, 1.15]))), SIZE)
+        belief = cv2.convertScaleAbs(belief, alpha=min(1, rng.uniform(0.6, 1.8)))
+    return picture, belief, odds_table(picture, belief), truth
+
+
+def _one_of(shares: dict[str, float], rng: Generator) -> str:
+    return str(rng.choice(list(shares), p=list(shares.values())))
+
+
+def _read(path: Path, mode: str) -> Bytes:
+    return np.asarray(Image.open(path).convert(mode))
+
+
+def _pictures(folder: Path, *suffixes: str) -> list[Path]:
+    paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes)
+    require(paths, f"{folder} holds no file that ends in {' or '.join(suffixes)}")
+    return paths
 
 
 def _draw(datasets: list[tuple[Pair, ...]], rng: Generator) -> tuple[RGBImage, Bytes]:
     pairs = datasets[rng.integers(len(datasets))]
     pair = pairs[rng.integers(len(pairs))]
-    photo = np.asarray(Image.open(pair.photo).convert("RGB"))
-    return photo, resize(np.asarray(Image.open(pair.mask).convert("L")), size_of(photo))
+    photo = _read(pair.photo, "RGB")
+    return photo, resize(_read(pair.mask, "L"), size_of(photo))
 
 
 def prepare(
@@ -115,7 +164,8 @@ def prepare(
     rough: list[Path],
     exact: list[Path],
     cutouts: Path,
-    count: int = 8000,
+    backdrops: Path | None = None,
+    count: int = 9000,
     method: str = DEFAULT,
     model: str | None = None,
     seed: int = 0,
@@ -130,6 +180,8 @@ def prepare(
         A dataset of large photos whose masks are right to the pixel. May be repeated.
     cutouts
         A folder of pictures with true alpha.
+    backdrops
+        A folder of photos without a subject: planks, tiles, cloth, walls.
     count
         The number of scenes.
     method
@@ -140,12 +192,12 @@ def prepare(
         Decides the scenes.
     """
     rough_pairs, exact_pairs = ([open_dataset(f).pairs for f in kind] for kind in (rough, exact))
-    pictures = sorted(path for path in cutouts.iterdir() if path.suffix in (".png", ".webp"))
-    require(pictures, f"{cutouts} holds no PNG or WebP file")
+    pictures = _pictures(cutouts, ".png", ".webp")
+    surfaces = _pictures(backdrops, ".jpg", ".jpeg", ".png", ".webp") if backdrops else []
     finder = get_method(method, **({"model": model} if model else {}))
-    sources = Sources(rough_pairs, exact_pairs, pictures, finder)
+    sources = Sources(rough_pairs, exact_pairs, pictures, surfaces, finder)
     with out.open("ab") as file:
-        done = file.tell() // SCENE.itemsize
-        file.truncate(done * SCENE.itemsize)
-        for index in range(done, count):
-            file.write(np.array(sources.scene(np.random.default_rng([seed, index])), SCENE).data)
+        done = file.tell() // SCENE.itemsize // VIEWS
+        file.truncate(done * VIEWS * SCENE.itemsize)
+        for index, first in enumerate(range(done * VIEWS, count, VIEWS), done):
+            file.write(sources.scenes(np.random.default_rng([seed, index]))[: count - first].data)
