@@ -78,16 +78,17 @@ def test_an_adapted_model_shares_the_large_matrices(dataset, tmp_path):
     assert not torch.equal(before.adapter2[2].weight, after.adapter2[2].weight)
 
 
-def test_a_teacher_labels_photos_without_masks(dataset, tmp_path):
+def test_a_teacher_labels_photos_without_masks(dataset):
     recipe = Recipe(teacher=BUILT_IN["precise"], unlabelled=(dataset / "images",), **QUICK)
     entries = find_entries([], unlabelled=recipe.unlabelled)
     batch = Batches(entries, recipe)[2]
     assert not batch.labelled.any()
-    taught, as_empty = (
-        Learner(recipe, torch.device("cpu")).learn(batch._replace(labelled=torch.tensor([known])))
-        for known in (False, True)
-    )
-    assert taught < as_empty - 1
+    planes = (part.permute(0, 3, 1, 2).float() for part in (batch.photos, batch.hints))
+    masks = 255 * starts.load(recipe.teacher, "precise")(*planes).logits[:, 0].sigmoid().detach()
+    assert masks.mean() > 20
+    given = batch._replace(masks=masks, labelled=~batch.labelled)
+    losses = [Learner(recipe, torch.device("cpu")).learn(each) for each in (batch, given)]
+    torch.testing.assert_close(*losses, rtol=1e-3, atol=0)
     with pytest.raises(UsageError, match="needs a --teacher"):
         Recipe(unlabelled=recipe.unlabelled)
 
