@@ -106,7 +106,9 @@ def composite(front: RGBImage, alpha: Bytes, back: RGBImage, rng: Generator) -> 
         rim = ~cv2.stackBlur(alpha, (2 * round(log_uniform(2, 20, rng)) + 1,) * 2)
         gain = cv2.exp(rim * (rng.normal(0, 0.5) + 0.4 * noise(size, 160, rng)) / 255)
         front = cv2.multiply(front, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
-    if rng.random() < 0.5:
+    if rng.random() < 0.4:
+        front = _lit_from_one_side(front, alpha, rng)
+    if rng.random() < 0.75:
         return synthetic.paste(front, back, alpha)
     share = alpha / np.float32(255)  # Light mixes before the camera's curve.
     light = (np.square(side, dtype=np.float32) for side in (front, back))
@@ -128,6 +130,18 @@ def tone_on_tone(front: RGBImage, alpha: Bytes, back: RGBImage, rng: Generator) 
         cv2.blendLinear(front, tone, own, 1 - own),
         cv2.addWeighted(back, share, tone, 1 - share, 0),
     ]
+
+
+def _lit_from_one_side(front: RGBImage, alpha: Bytes, rng: Generator) -> RGBImage:
+    """Darken the side that is turned away from the light, most of all at the outline."""
+    reach, angle = log_uniform(6, 50, rng), rng.uniform(0, 2 * np.pi)
+    shift = np.column_stack([np.eye(2), reach * np.array([np.cos(angle), np.sin(angle)])])
+    lit = cv2.stackBlur(
+        cv2.warpAffine(alpha, shift, size_of(alpha)), (2 * round(1.5 * reach) + 1,) * 2
+    )
+    depth = rng.uniform(0.3, 0.8)
+    lit = cv2.convertScaleAbs(lit, None, depth, 255 * (1 - depth))
+    return cv2.multiply(front, cv2.merge([lit] * 3), scale=1 / 255)
 
 
 def _with_shadow(back: RGBImage, alpha: Bytes, rng: Generator) -> RGBImage:

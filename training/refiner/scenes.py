@@ -22,7 +22,7 @@ from training.refiner import backgrounds, camera, composites, mistakes
 from training.refiner.views import SCENE, SIZE, planes_and_anchors, window
 
 CANVAS = scaled(SIZE, 2)  # Of a composite: about the size of the second pass.
-SHARES = {"overgrown": 0.27, "cutout": 0.39, "exact": 0.15, "rough": 0.15, "graphic": 0.04}
+SHARES = {"overgrown": 0.33, "cutout": 0.37, "exact": 0.13, "rough": 0.13, "graphic": 0.04}
 MAPS = {"real": 0.78, "spoilt": 0.18, "true": 0.04}
 VIDEO = {"overgrown": 0.08, "cutout": 0.12, "exact": 0.05, "rough": 0.45}
 ZOOMS = {"exact": (1, 2, 4), "rough": (1, 1, 2), "graphic": (1, 2, 4)}  # Others have 1, 2 and 2.

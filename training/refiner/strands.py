@@ -62,7 +62,7 @@ class Drawing:
 
     def fur(self, zoom: float) -> None:
         """Down, whose many faint hairs make a wide band of partial alpha, then tufts."""
-        uniform, length = self.rng.uniform, zoom * log_uniform(2.5, 32, self.rng)
+        uniform, length = self.rng.uniform, zoom * log_uniform(3, 36, self.rng)
         shape = uniform(0, 1.2), uniform(0.1, 0.6), uniform(0.1, 1.2)
         if self.rng.random() < 0.65:
             self._hairs(Growth(uniform(2, 5), 0.8 * length, *shape, 2, zoom), uniform(0.2, 0.6))
@@ -112,7 +112,7 @@ class Drawing:
     def _hairs(self, growth: Growth, opacity: float) -> None:
         hairs = _fixed(self._grow(growth))
         thickness = int(self.rng.choice([1, 2], p=[0.8, 0.2]))
-        contrast, light = self.rng.uniform(0.03, 0.3), self.rng.normal(0.1, 0.15)
+        contrast, light = log_uniform(0.02, 0.28, self.rng), self.rng.normal(0, 0.1)
         for group in (list(hairs[first::SHADES]) for first in range(SHADES)):
             covered = cv2.polylines(
                 self.alpha.copy(), group, False, 255, thickness, cv2.LINE_AA, SHIFT
