@@ -26,3 +26,9 @@ def test_the_method_is_spared_only_if_that_changes_nothing(output, steps, runs):
     found = job.detect(read(PHOTO), lambda image: seen.append(image) or redness(image))
     assert len(seen) == runs
     assert job.render(found) == job.render(standout.detect(PHOTO, redness))
+
+
+def test_a_wrong_model_is_an_error_even_if_it_is_spared():
+    job = Job(Cutout(), choosing=Choosing.from_text([POINT]))
+    with pytest.raises(standout.UsageError, match="no such model"):
+        job.detect(read(PHOTO), standout.get_method(model="missing.onnx"))
