@@ -102,14 +102,9 @@ class Batches(Dataset):
 
     def paired(self, size: Size, rng: Generator) -> Example:
         """Return two subjects. Both count in full, whichever is the lighter."""
-        half, parts = (size[0] // 2, size[1]), []
-        for _ in range(2):
-            donor = self._donor(rng)
-            part = augment.reframe(donor, augment.view_of(donor.mask, half, 1.2, rng), half, rng)
-            parts.append(
-                part._replace(photo=cv2.convertScaleAbs(part.photo, alpha=rng.uniform(0.5, 1.1)))
-            )
-        (photo, mask), (left, right) = (np.hstack([p[n] for p in parts]) for n in (0, 1)), parts
+        half = size[0] // 2, size[1]
+        left, right = (self._closely(self._donor(rng), half, rng) for _ in range(2))
+        photo, mask = np.hstack([left.photo, right.photo]), np.hstack([left.mask, right.mask])
         if rng.random() < 0.5:
             photo = synthetic.paste(photo, synthetic.backdrop(size, rng), mask)
         known = left.heads is not None and right.heads is not None
@@ -137,6 +132,12 @@ class Batches(Dataset):
 
     def _any_view(self, example: Example, size: Size, rng: Generator) -> Example:
         return augment.reframe(example, augment.any_view(size_of(example.mask), rng), size, rng)
+
+    def _closely(self, example: Example, size: Size, rng: Generator) -> Example:
+        """Return the subject from near, at any exposure."""
+        example = augment.reframe(example, augment.view_of(example.mask, size, 1.2, rng), size, rng)
+        photo = cv2.convertScaleAbs(example.photo, alpha=rng.uniform(0.5, 1.1))
+        return example._replace(photo=photo)
 
     def _donor(self, rng: Generator) -> Example:
         return self._load(self.subjects[rng.integers(len(self.subjects))], rng)

@@ -49,9 +49,9 @@ class Recipe:
     paired: Rate = 0.03
     """The share of examples that show two photos' subjects side by side, differently lit."""
     adapt: bool = False
-    """Train every layer of precise, with small adapters in place of DINOv2's large matrices."""
+    """Train all of precise but DINOv2's large matrices, beside which small adapters learn."""
     light: bool = False
-    """Freeze the first stages and large depthwise filters of neural, which cost a CPU the most."""
+    """Freeze the layers that cost a CPU the most: for neural, or with --adapt."""
     bfloat16: bool = False
     """Compute in bfloat16: faster on GPUs and CPUs that have it, much slower on others."""
     seed: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 0
@@ -64,7 +64,8 @@ class Recipe:
             "--start, --light and --adapt only fine-tune",
         )
         neural = self.network == "neural"
-        require(neural or not (self.teacher or self.light), "--teacher and --light are for neural")
+        require(neural or not self.teacher, "--teacher is for neural")
+        require(neural or self.adapt or not self.light, "--light is for neural, or for --adapt")
         require(self.teacher or not self.unlabelled, "--unlabelled needs a --teacher")
         require(not (neural and self.adapt), "--adapt is for precise")
         require(sum(self.shares) <= 1, "the shares add up to over 1")

@@ -22,10 +22,10 @@ def first_network(recipe: Recipe) -> nn.Module:
     if recipe.train == "scratch":
         return _new_neural() if recipe.network == "neural" else _new_precise()
     network = load(recipe.start or BUILT_IN[recipe.network], recipe.network)
-    if recipe.light:
-        lighten(network)
     if recipe.adapt:
-        adapt(network)
+        adapt(network, whole=not recipe.light)
+    elif recipe.light:
+        lighten(network)
     return network
 
 
@@ -51,9 +51,10 @@ def lighten(network: NeuralNet) -> None:
         part.requires_grad_(False)
 
 
-def adapt(network: PreciseNet) -> None:
-    """Let all of the network learn, but for the large matrices of DINOv2's blocks."""
-    network.requires_grad_(True)
+def adapt(network: PreciseNet, *, whole: bool) -> None:
+    """Freeze the large matrices of DINOv2's blocks. With `whole`, everything else learns."""
+    if whole:
+        network.requires_grad_(True)
     for block in network.encoder.blocks:
         for layer in block.qkv, block.out, block.widen, block.narrow:
             layer.weight.requires_grad_(False)
