@@ -11,6 +11,7 @@ from standout.arrays import Finding
 from standout.box import union
 from standout.options import Crop
 from standout.subject.crop import choose_window
+from standout.subject.heads import heads_that_count
 from standout.subject.objects import Subject
 from tests.scenes import redness, scene
 
@@ -56,6 +57,18 @@ def test_five_in_a_row_keep_their_heads_with_room_above():
     box = window(heads + bodies, heads, 3)
     assert all(kept(head, box) == 1 for head in heads)
     assert 3 <= heads[0].top - box.top <= 18
+
+
+@pytest.mark.parametrize("error", [-8, 8])
+def test_the_outline_says_where_a_head_ends(error):
+    head, body = figure(200, top=60)
+    found = head._replace(top=head.top + error)
+    assert 2 <= head.top - window([head, body], [found], 3).top <= 6
+
+
+def test_a_raised_arm_is_not_taken_for_hair():
+    (head, body), arm = figure(200, top=100), (185, 0, 215, 100)
+    assert heads_that_count(subject_of([head, body, arm], [head])).boxes.tolist() == [list(head)]
 
 
 def test_a_head_is_kept_wherever_it_is_on_the_body():

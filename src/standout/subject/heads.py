@@ -10,12 +10,13 @@ from standout.subject.objects import Subject
 from standout.vision.scaling import size_of
 
 OWN = 0.3  # The share of a head's box that the subject covers, if the head is its own.
-FAINT, SURE = 0.2, 0.7  # The scores at which a head starts to be trusted, and is in full.
+FAINT, SURE = 0.2, 0.8  # The scores at which a head starts to be trusted, and is in full.
 _LEAST_TRUST = 0.01
 MINOR, MAIN = 0.3, 0.7  # A head counts from this share of the tallest's height, and then in full.
-SMALL_OBJECT = 0.3  # The head of an object with less than this share of the largest counts less.
+SMALL_OBJECT = 0.5  # The head of an object with less than this share of the largest counts less.
 COMPANY = 0.15  # The most that all the heads which are not the subject's count together.
 LIKELY_HEAD = 0.3  # Stands in for the height of a subject's head, in roots of its area.
+CROWN_REACH = 0.5  # How far from the top of its box a head may end, in its heights.
 LOYALTY = 1.5  # The factor for a head that the previous frame's window showed.
 
 
@@ -55,12 +56,27 @@ def heads_that_count(subject: Subject, shown: Box | None = None) -> Heads:
         middles = (boxes[:, :2] + boxes[:, 2:]) / 2
         weights[((shown[:2] <= middles) & (middles < shown[2:])).all(axis=1)] *= LOYALTY
     counts = weights > 0
+    scale = len(inside) / subject.photo_size[1]
+    boxes[own & counts, 1] = [_crown(scale * box, inside) / scale for box in boxes[own & counts]]
     return Heads(boxes[counts], weights[counts], own[counts])
 
 
 def is_own(head: Box, photo: Size, inside: Mask) -> bool:
     """Tell whether a head in a photo belongs to what a mask of any size marks."""
     return bool(inside[head.rescaled(photo, size_of(inside)).slices].mean() >= OWN)
+
+
+def _crown(head: Floats, inside: Mask) -> float:
+    """Return where a head ends in the mask, which knows hair and hats better than the box does.
+
+    If the subject goes on upward, or starts far lower, the box has to do.
+    """
+    left, top, right, bottom = head
+    reach, margin = CROWN_REACH * (bottom - top), 0.2 * (right - left)
+    first = max(0, int(top - reach))
+    near = inside[first : int(top + reach) + 1, int(left + margin) : int(right - margin) + 1]
+    filled = near.sum(axis=1) > near.shape[1] / 4
+    return first + int(filled.argmax()) if filled.any() and not (first and filled[0]) else top
 
 
 def _owner(subject: Subject, head: Box, inside: Mask) -> float:

@@ -7,11 +7,12 @@ from standout.subject.heads import Heads
 from standout.subject.objects import Subject
 
 WHOLE = 0.1  # The reward for keeping an object whole, where all of the subject is worth 1.
-HEAD = 0.5  # The reward for a whole head of weight 1.
+HEAD = 0.4  # The reward for a whole head of weight 1.
 HEAD_WORTH = (0, 0.25, 0.65, 0.8, 1), (0, -0.6, -0.6, 0, 1)  # Shares of it kept; their worth.
-ROOM_WORTH = (0.8, 1), (0, 0.4)  # The same for the box with the room around it.
-ROOM_AROUND = (0.1, 0.1), (0.15, 0.08)  # Left and right, above and below; in sides of the head.
+ROOM_WORTH = (0.8, 1), (0, 0.15)  # The same for the box with the room around it.
+ROOM_AROUND = (0.06, 0.06), (0.08, 0.08)  # Left and right, above and below; in sides of the head.
 FACE = 0.5, 0.62  # Halfway from the eyes to the mouth, in a head's box.
+FACE_SIDE = 0.6  # Of the part around it, as a share of the head's.
 
 LEAN = 0.12  # The share of an object worth giving up for its top, per unit of slenderness.
 PORTRAIT_LEAN = 0.5  # The same for an object that rises from the picture's bottom edge.
@@ -71,11 +72,11 @@ def head_scores(ends: Floats, starts: Floats, length: int, axis: int) -> Floats:
 
     low, high = ends[:, :1], ends[:, 1:]
     side = high - low
-    fitting = np.minimum(side, length)
+    fitting = np.where(side <= length, side, np.minimum(FACE_SIDE * side, length))
     low = np.clip(low + FACE[axis] * side - fitting / 2, low, high - fitting)
     high = low + fitting
     before, after = np.multiply.outer(ROOM_AROUND[axis], side)
-    share = np.minimum((length - fitting) / (before + after), 1)  # Of the room, as much as fits.
+    share = np.clip((length - side) / (before + after), 0, 1)  # Of the room, as much as fits.
     head, room = kept(low, high), kept(low - share * before, high + share * after)
     return np.interp(head, *HEAD_WORTH) + np.interp(room, *ROOM_WORTH)
 
