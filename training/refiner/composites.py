@@ -57,6 +57,19 @@ def product(rgba: Bytes, rng: Generator) -> tuple[RGBImage, Bytes]:
     return bled(rgba, thin | (cv2.erode(known, None) if rng.random() < 0.5 else known)), alpha
 
 
+def inlaid(front: RGBImage, alpha: Bytes, back: RGBImage, rng: Generator) -> RGBImage:
+    """Give the thing a face in the background's colour, like a dial or a label. It is no gap."""
+    size = size_of(alpha)
+    depth = cv2.distanceTransform(cv2.compare(alpha, 250, cv2.CMP_GT), cv2.DIST_L2, 3)
+    face = (depth > log_uniform(2, 24, rng)) & (noise(size, 200, rng) > rng.uniform(-1.5, 0.3))
+    face = cv2.morphologyEx(face.view(np.uint8) * np.uint8(255), cv2.MORPH_OPEN, np.ones((21, 21)))
+    grey = cv2.cvtColor(front, cv2.COLOR_RGB2GRAY)
+    marks = cv2.absdiff(grey, cv2.medianBlur(grey, 15)) > rng.uniform(15, 90)
+    colour = np.array(cv2.mean(back)[:3]) + rng.normal(0, 8) + rng.normal(0, 3, 3)
+    paint = synthetic.gradient(colour, rng.choice([1, 5]), size, rng)
+    return synthetic.paste(paint, front, cv2.blur(face * ~marks, (2, 2)))
+
+
 def overgrown(rgba: Bytes, zoom: float, rng: Generator) -> tuple[RGBImage, Bytes]:
     """Return the colours and alpha of a roughly outlined object, trimmed and given strands."""
     level = rng.uniform(200, 235)

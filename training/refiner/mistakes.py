@@ -11,7 +11,7 @@ from standout.vision.scaling import resize, scaled, size_of
 from training import synthetic
 from training.refiner.strands import log_uniform, noise
 
-_GROSS = 8  # Half the width of a mistake that is one of subject, not of outline.
+_GROSS = 6  # Half the width of a mistake that is one of subject, not of outline.
 
 
 def coarsen(alpha: Bytes, rng: Generator) -> Bytes:

@@ -87,6 +87,8 @@ class Sources:
         back = self._background(composites.edge_colour(front, alpha, rng), rng)
         if kind == "cutout" and rng.random() < 0.18:
             front, back = composites.tone_on_tone(front, alpha, back, rng)
+        elif rng.random() < (0.4 if kind == "cutout" else 0.1):
+            front = composites.inlaid(front, alpha, back, rng)
         picture = composites.composite(front, alpha, back, rng)
         return camera.defocused(picture, alpha, rng) if rng.random() < 0.7 else [picture, alpha]
 

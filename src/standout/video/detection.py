@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from standout.arrays import Array, Floats, Method, RGBImage, SaliencyMap
+from standout.arrays import Array, Bytes, Floats, Method, RGBImage, SaliencyMap
 from standout.closer import FRAME, look_closer, second_look_of
 from standout.detection import (
     WORKING_SIZE,
@@ -23,6 +23,7 @@ from standout.errors import require
 from standout.images import Photo, Source, read
 from standout.methods import FAST, as_method
 from standout.result import Result
+from standout.subject.matte.limits import within_map
 from standout.video.continuity import Doorman, Keeper
 from standout.video.motion import Link, flow_image, links, moving
 from standout.video.opening import open_clip
@@ -51,6 +52,14 @@ class FrameResult(Result):
         super().__init__(photo, saliency, heads, **kind)
         self.starts_shot = starts_shot
         """Whether this is the first frame, or the first after a cut."""
+
+    @cached_property
+    def matte(self) -> Bytes:
+        """A frame is smeared and compressed, so its matte adds nothing to a good network's map."""
+        matte = super().matte
+        if self._hurried or self._chosen or not self.coarse or self.photo.alpha is not None:
+            return matte
+        return within_map(matte, self.subject.belief)
 
 
 class _Frame(NamedTuple):

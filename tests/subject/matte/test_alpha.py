@@ -6,10 +6,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from standout.subject.matte import alpha_of, models
-from standout.subject.matte.limits import INWARD, OUTWARD, confine
+from standout.subject.matte.limits import INWARD, OUTWARD, confine, within_map
 from standout.subject.matte.odds import odds_of, odds_table
 from standout.subject.matte.sharpening import sharpen
-from standout.subject.matte.trust import with_thin_parts, without_false_strands
 from tests.subject.matte.drawn import BROWN, GREEN, coarse, disc, error, furry, photo
 
 SIZE = (1001, 751)
@@ -137,25 +136,32 @@ def test_new_holes_and_loose_specks_go_but_bays_and_strands_stay():
     assert_array_equal(confine(alpha, belief, 1), wanted)
 
 
-def test_a_broken_leg_is_mended_but_a_thinned_one_stays_thin():
-    belief = np.zeros((200, 200), np.uint8)
-    belief[20:80, 20:180] = belief[80:180, 40:44] = belief[80:180, 140:144] = 255
+def test_a_narrow_gap_opens_only_in_open_work():
+    belief = np.zeros((200, 400), np.uint8)
+    belief[50:150, 20:380] = belief[20:50, 20:150] = 255
+    belief[20:50, 22:150:8] = belief[20:50, 23:150:8] = 0  # Leaves stand on the left half.
     alpha = belief.copy()
-    alpha[110:140, 40:44] = alpha[80:180, [140, 143]] = 0
-    mended = with_thin_parts(alpha, belief, 1)
-    assert_array_equal(mended[:, :100], belief[:, :100])
-    assert_array_equal(mended[:, 100:], alpha[:, 100:])
+    alpha[54:58, 80:84] = alpha[54:58, 300:304] = 0
+    kept = confine(alpha, belief, 1)
+    assert not kept[54:58, 80:84].any()
+    assert (kept[54:58, 300:304] == 255).all()
 
 
-@pytest.mark.parametrize(("blur", "expected"), [(0.6, 0), (4, 255)])
-def test_a_strand_stays_only_where_the_map_is_soft(blur, expected):
-    alpha = np.zeros((200, 200), np.uint8)
-    alpha[:, :100] = 255
-    belief = cv2.GaussianBlur(alpha, (0, 0), blur)
-    alpha[100, 100:120] = 255
-    kept = without_false_strands(alpha, belief, 1)
-    assert (kept[100, 105:120] == expected).all()
-    assert_array_equal(kept[:, :101], alpha[:, :101])
+def test_a_crack_in_the_rim_does_not_empty_a_dial():
+    belief = np.zeros((200, 200), np.uint8)
+    belief[50:150, 50:150] = 255
+    alpha = belief.copy()
+    alpha[54:146, 54:146] = alpha[50:54, 100] = 0
+    assert (confine(alpha, belief, 1)[54:146, 54:146] == 255).all()
+
+
+@pytest.mark.parametrize("thorough", [False, True])
+def test_a_line_of_the_backdrop_is_no_strand(thorough):
+    truth, line = disc(SIZE), np.zeros(SIZE[::-1], np.float32)
+    line[374:377] = 1 - truth[374:377]
+    pixels = np.uint8(photo(truth) * (1 - 0.7 * line[..., None]))
+    alpha = alpha_of(pixels, coarse(truth), thorough=thorough, coarse=True)
+    assert alpha[disc(SIZE, 0.312) == 0].max() < 64
 
 
 def test_a_colours_odds_follow_where_it_is_seen():
@@ -167,3 +173,14 @@ def test_a_colours_odds_follow_where_it_is_seen():
 
 def test_the_models_are_small():
     assert 0 < sum(path.stat().st_size for path in models.FOLDER.glob("*.onnx")) < 1_000_000
+
+
+def test_within_a_map_alpha_may_shrink_but_not_grow():
+    belief = np.zeros((20, 40), np.float32)
+    belief[:, :10], belief[:, 10:20] = 0.7, 0.2
+    alpha = np.full((40, 80), 255, np.uint8)
+    alpha[:5] = 30
+    assert within_map(alpha, belief)[[2, 20]][:, [5, 30, 70]].tolist() == [
+        [30, 30, 0],
+        [255, 51, 0],
+    ]

@@ -49,7 +49,7 @@ def _refined(pixels: RGBImage, prior: Bytes, thorough: bool, coarse: bool) -> By
     image = _level(pyramid, FIRST_PASS)
     shrunk = resize(prior, size_of(image))
     odds = odds_table(image, shrunk)
-    alpha = trace(image, shrunk, odds, coarse=coarse)
+    alpha = trace(image, shrunk, odds)
     change = math.inf if coarse else _change(shrunk, alpha)
     if change < _EXACT and prior.shape == pixels.shape[:2]:
         return prior
@@ -57,7 +57,7 @@ def _refined(pixels: RGBImage, prior: Bytes, thorough: bool, coarse: bool) -> By
         alpha = prior  # It is right as far as the first pass can tell, and holds more.
     elif thorough and image is not pixels:
         image = _level(pyramid, 4 * FIRST_PASS)
-        alpha = trace(image, prior, odds, earlier=alpha, coarse=coarse)
+        alpha = trace(image, prior, odds, earlier=alpha)
     for level in pyramid[:-1]:
         if _count(level) > _SLACK * _count(alpha):
             alpha = sharpen(level, alpha)

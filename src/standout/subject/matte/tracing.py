@@ -8,7 +8,6 @@ from standout.box import around
 from standout.subject.matte.limits import OUTWARD, confine
 from standout.subject.matte.models import run
 from standout.subject.matte.odds import odds_of
-from standout.subject.matte.trust import with_thin_parts, without_false_strands
 from standout.subject.shapes import box_of
 from standout.vision.scaling import resize, size_of
 
@@ -18,18 +17,8 @@ _DECIDED = np.rint(255 * _LEVELS**2 / (_LEVELS**2 + (255 - _LEVELS) ** 2)).astyp
 """Squares a map's odds. Given wide doubt, the tracer would take over the choice of subject."""
 
 
-def trace(
-    image: RGBImage,
-    belief: Bytes,
-    odds: Bytes,
-    earlier: Bytes | None = None,
-    *,
-    coarse: bool = False,
-) -> Bytes:
-    """Return alpha at the image's size, given an `odds_table` and any earlier pass's alpha.
-
-    A `coarse` map comes from one of our networks.
-    """
+def trace(image: RGBImage, belief: Bytes, odds: Bytes, earlier: Bytes | None = None) -> Bytes:
+    """Return alpha at the image's size, given an `odds_table` and any earlier pass's alpha."""
     belief = resize(belief, size_of(image))
     prior = _DECIDED.take(belief) if earlier is None else resize(earlier, size_of(image))
     scale = 1 if earlier is None else len(image) / len(earlier)
@@ -40,8 +29,5 @@ def trace(
     planes = cv2.merge([rgb, prior[window], odds_of(rgb, odds), trust])
     padding = 0, -rows % STRIDE, 0, -columns % STRIDE
     planes = np.asarray(cv2.copyMakeBorder(planes, *padding, cv2.BORDER_REPLICATE), np.uint8)
-    traced, belief = run("tracer", planes[None])[0, :rows, :columns], belief[window]
-    if coarse:
-        traced = without_false_strands(with_thin_parts(traced, belief, scale), belief, scale)
-    alpha[window] = confine(traced, belief, scale)
+    alpha[window] = confine(run("tracer", planes[None])[0, :rows, :columns], belief[window], scale)
     return alpha
