@@ -6,7 +6,7 @@ from PIL import Image
 
 from standout import ImageError, UsageError
 from standout.evaluation import open_dataset
-from standout.evaluation.dataset import read_mask
+from standout.evaluation.dataset import read_levels, read_mask
 
 LAYOUTS = {
     "plain": ("images/{}.jpg", "masks/{}.png"),
@@ -122,3 +122,10 @@ def test_a_mask_of_other_labels_is_not_taken_for_empty(tmp_path):
     Image.fromarray(np.eye(4, dtype=np.uint8) * 7).save(tmp_path / "mask.png")
     with pytest.raises(ImageError, match="this to 7"):
         read_mask(tmp_path / "mask.png")
+
+
+def test_a_cut_out_with_a_veil_is_read_by_its_opacity(tmp_path):
+    rgba = np.full((40, 60, 4), (200, 90, 30, 70), np.uint8)
+    rgba[10:30, 20:40, 3] = 255
+    Image.fromarray(rgba).save(tmp_path / "cut.png")
+    assert (read_levels(tmp_path / "cut.png") == rgba[..., 3]).all()

@@ -192,8 +192,11 @@ def read_grey(path: Path) -> Bytes:
 def read_levels(path: Path) -> Bytes:
     """As `read_grey`, except that a cut-out at `path` gives its opacity."""
     pixels = read(path).seen()
-    if pixels.shape[2] == 4 and is_cut_out(alpha := pixels[..., 3].copy()):
-        return alpha
+    if pixels.shape[2] == 4:
+        alpha = pixels[..., 3].copy()
+        solid = alpha * (alpha > alpha.max() // 2)  # An unsure cut-out keeps a veil of the rest.
+        if is_cut_out(alpha) or is_cut_out(solid):
+            return alpha
     return _brightest(pixels)
 
 
