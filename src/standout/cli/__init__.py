@@ -3,6 +3,8 @@
 A command returns its exit status: 0 or None if all is done, 1 if some input failed.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -47,6 +49,7 @@ for position, (name, target) in enumerate(COMMANDS.items()):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     prepare_streams()
+    atexit.register(gc.freeze)  # The last collection would take a tenth of a short command's time.
     return stoppable(partial(_run, sys.argv[1:] if arguments is None else arguments))
 
 
