@@ -18,7 +18,6 @@ from training.refiner import (
     export,
     learner,
     mistakes,
-    muon,
     networks,
     run,
     scenes,
@@ -130,24 +129,6 @@ def test_a_module_restored_from_the_built_in_file_gives_its_alpha(name):
 def test_the_other_networks_file_is_refused():
     with pytest.raises(UsageError, match="another kind of network"):
         export.restore(networks.Tracer(), models.FOLDER / "sharpener.onnx")
-
-
-def test_stacked_matrices_step_as_in_pytorchs_muon():
-    torch.manual_seed(0)
-    ours = [torch.randn(shape) for shape in [(8, 40), (16, 6), (12, 12)]]
-    theirs = [matrix.clone() for matrix in ours]
-    optimizers = (
-        muon.StackedMuon(ours, weight_decay=0.3),
-        torch.optim.Muon(theirs, weight_decay=0.3, adjust_lr_fn="match_rms_adamw"),
-    )
-    for _ in range(3):
-        for one, other in zip(ours, theirs, strict=True):
-            one.grad = other.grad = torch.randn_like(one)
-        for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = 0.5
-            optimizer.step()
-    for one, other in zip(ours, theirs, strict=True):
-        assert_allclose(one, other, atol=0.03)  # Theirs rounds to bfloat16.
 
 
 def test_recolouring_leaves_the_map_and_the_truth_alone(stored):

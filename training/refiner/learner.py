@@ -6,7 +6,6 @@ from torch import Tensor, nn
 
 from training.learner import schedule
 from training.refiner.batches import PATCH, SURROUNDINGS, Patches
-from training.refiner.muon import StackedMuon
 from training.refiner.networks import Sharpener, Tracer, to_alpha
 
 ROUGH_WEIGHT = 0.6
@@ -41,7 +40,7 @@ class Learner:
         matrices = [weight for weight in weights if weight.ndim == 2 and len(weight) > 4]
         others = [weight for weight in weights if weight.ndim == 1 or len(weight) <= 4]
         self.optimizers = [
-            StackedMuon(matrices, weight_decay=0.05),
+            torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(others, weight_decay=0, fused=True),
         ]
 
