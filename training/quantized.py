@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from training.transformer import HEADS, WIDTH, Transformer
+from training.transformer import HEADS, WIDTH, Adapter, Transformer
 
 LEVELS = 63
 """Processors without VNNI add two products of a byte and a weight in 16 bits, and saturate.
@@ -56,10 +56,18 @@ class FusedAttention(nn.Module):
         return _Attention.apply(*qkv.split(WIDTH, 2))
 
 
+class Nothing(nn.Module):
+    def forward(self, _: Tensor) -> int:
+        return 0
+
+
 def convert(encoder: Transformer) -> None:
-    """Change the blocks for export."""
+    """Change the blocks for export. Adapters that have not learned are left out."""
     for block in encoder.blocks:
         block.attend = FusedAttention()
+        for name, part in list(block.named_children()):
+            if isinstance(part, Adapter) and not any(map(Tensor.any, part[-1].parameters())):
+                block.set_submodule(name, Nothing())
         for name, layer in list(block.named_modules()):
             if isinstance(layer, nn.Linear):
                 block.set_submodule(name, IntegerLinear(layer))

@@ -88,6 +88,14 @@ def test_no_sum_of_two_integer_products_can_saturate():
     assert 2 * 255 * max(peaks) < 2**15
 
 
+def test_only_adapters_that_have_learned_are_exported(tmp_path):
+    network = PreciseNet().eval()
+    torch.nn.init.ones_(network.encoder.blocks[3].adapter2[2].weight)
+    export.export(network, 64, tmp_path / "model.onnx")
+    names = [weight.name for weight in onnx.load(tmp_path / "model.onnx").graph.initializer]
+    assert {".".join(n.split(".")[3:5]) for n in names if "adapter" in n} == {"3.adapter2"}
+
+
 def test_two_products_resample_the_places_bicubically():
     torch.manual_seed(0)
     places, grid = torch.randn(1, 3, GRID, GRID), torch.empty(1, 3, 9, 50)
