@@ -71,6 +71,8 @@ def relight(photo: RGBImage, rng: Generator) -> RGBImage:
     ]
     curve = cv2.convertScaleAbs(255 * gain * np.linspace(0, 1, 256) ** gamma)
     lamps = rng.normal(0, 0.2, (3, 3, 1)) + rng.normal(0, rng.choice([0.02, 0.02, 0.3]), (3, 3, 3))
+    if rng.random() < 0.35:  # One lamp, of any colour, that leaves the rest in deep shade.
+        lamps -= rng.exponential(0.7, (3, 3, 1)) + rng.exponential(0.8, 3) * (rng.random() < 0.3)
     light = cv2.resize(cv2.convertScaleAbs(128 * np.exp(lamps * (gamma >= 1))), photo.shape[1::-1])
     return cv2.multiply(cv2.LUT(photo, curve), light, scale=1 / 128)
 

@@ -25,7 +25,7 @@ CLOSE_UPS = 0.18
 HINTED_SUBJECTS = 0.05
 HINTED_DRAWINGS = 0.25
 EMPTY_HINTS = 0.06
-IN_ROOMS = 0.35
+IN_ROOMS = 0.2
 SHAPE_NOISE = 0.08
 """How much, in the logarithm of the aspect, the photos of one batch may differ in shape."""
 

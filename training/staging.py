@@ -15,8 +15,8 @@ from standout.arrays import Bytes, RGBImage, Size
 from standout.errors import require
 from standout.images import read
 from standout.vision.scaling import fitted, resize, scaled, size_of
-from training.augment import LUMA
 from training.examples import Example
+from training.finishes import glossy, partly_blurred, partly_toned, toned
 from training.places import place_beside, studio, surface
 from training.synthetic import backdrop, paste
 
@@ -44,25 +44,6 @@ def own_cutout(example: Example) -> Bytes | None:
 def _trimmed(rgba: Bytes) -> Bytes:
     left, top, width, height = cv2.boundingRect(np.uint8(rgba[..., 3] > 16))
     return cv2.cvtColor(rgba[top : top + height, left : left + width], cv2.COLOR_RGBA2mRGBA)
-
-
-def toned(cutout: Bytes, level: float, rng: Generator) -> Bytes:
-    """Return the thing as if it were made in one shade, such as white or black."""
-    grey, alpha = cutout[..., :3] @ LUMA, cutout[..., 3] / 255
-    relief = (grey - alpha * grey.sum() / alpha.sum()) * rng.uniform(0.25, 0.6)
-    shade = np.uint8((level * alpha + relief).clip(0, 255 * alpha))
-    return np.dstack([shade, shade, shade, cutout[..., 3]])
-
-
-def partly_toned(cutout: Bytes, level: float, rng: Generator) -> Bytes:
-    """Return the thing with its lower part in one shade, like a pot, a stand or a dark coat."""
-    height, width = cutout.shape[:2]
-    across = np.linspace(-1, 1, width)
-    seam = (
-        rng.uniform(0.35, 0.75) + rng.normal(0, 0.05) * across - rng.normal(0.05, 0.1) * across**2
-    )
-    below = (np.arange(height)[:, None] - height * seam) / rng.choice([1, 3, 12])
-    return paste(toned(cutout, level, rng), cutout, np.uint8(255 * below.clip(0, 1)))
 
 
 def positioned(cutout: Bytes, size: Size, share: float, spread: float, rng: Generator) -> Bytes:
@@ -183,6 +164,10 @@ def stage(
         else:
             share = rng.uniform(0.3, 1.05) / count**0.45 if room is None else rng.uniform(0.45, 0.9)
             layer = positioned(thing, size, share, 0.7 if count == 1 else 1, rng)
+        if rng.random() < 0.35:
+            layer = glossy(layer, scene, rng)
+        if rng.random() < 0.2:
+            layer = partly_blurred(layer, rng)
         scene = over(layer, grounded(scene, layer, rng))
         masks = [cv2.multiply(mask, 255 - layer[..., 3], scale=1 / 255) for mask in masks]
         masks.append(np.ascontiguousarray(layer[..., 3]))

@@ -10,7 +10,7 @@ import torch
 from standout import UsageError
 from standout.network.heads import head_boxes
 from tests.training.sets import two_discs, write_dataset
-from training import augment, staging, synthetic
+from training import augment, finishes, staging, synthetic
 from training.batches import Batches, epoch_order
 from training.examples import Example, find_entries, load
 from training.prepare.heads import LABELLED
@@ -70,16 +70,26 @@ def test_many_drawn_objects_have_holes_and_some_scenes_are_empty():
 
 def test_a_partly_toned_thing_keeps_its_top_and_its_outline():
     thing = np.full((200, 100, 4), (*GREEN, 255), np.uint8)
-    toned = staging.partly_toned(thing, 230, np.random.default_rng(0))
+    toned = finishes.partly_toned(thing, 230, np.random.default_rng(0))
     assert (toned[:10] == thing[:10]).all()
     assert np.abs(toned[-10:, :, :3].astype(int) - 230).max() <= 1
     assert (toned[..., 3] == 255).all()
 
 
+def test_a_glossy_thing_takes_on_the_scenes_colour_in_places_and_keeps_its_outline():
+    layer = cv2.circle(np.zeros((96, 128, 4), np.uint8), (64, 48), 40, (*GREEN, 255), cv2.FILLED)
+    scene = np.full((96, 128, 3), (220, 20, 20), np.uint8)
+    glossy = finishes.glossy(layer, scene, np.random.default_rng(1))
+    np.testing.assert_array_equal(glossy[..., 3], layer[..., 3])
+    assert not glossy[layer[..., 3] == 0].any()
+    red = glossy[layer[..., 3] == 255, 0]
+    assert red.min() == GREEN[0]
+    assert red.max() > 130
+
+
 def test_a_staged_mask_covers_its_product_and_no_shadow(monkeypatch, cutouts):
-    monkeypatch.setattr(staging, "partly_toned", lambda thing, *_: thing)
-    for addition in "with_prop", "with_clutter":
-        monkeypatch.setattr(staging, addition, lambda scene, *_: scene)
+    for change in "partly_toned", "glossy", "partly_blurred", "with_prop", "with_clutter":
+        monkeypatch.setattr(staging, change, lambda picture, *_: picture)
     room = np.full((96, 128, 3), 200, np.uint8)
     donor, shadowed = Example(room, np.zeros((96, 128), np.uint8)), 0
     for seed in range(20):
