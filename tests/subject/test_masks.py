@@ -52,6 +52,9 @@ MASKS = {
     "RGB": saved(painted((255, 255, 255), (0, 0, 0))),
     "blue on black": saved(painted((0, 0, 128), (0, 0, 0)), "JPEG"),
     "red on white": saved(painted((255, 0, 0), (255, 255, 255))),
+    "green on cream": saved(painted((30, 160, 60), (250, 245, 230)), "JPEG", quality=40),
+    "navy on white": saved(painted((0, 0, 100), (255, 255, 255)), "JPEG"),
+    "white and red on black": saved(paletted((0, 0, 0), (255, 255, 255), (255, 0, 0))),
     "opaque RGBA": saved(painted((255, 255, 255, 255), (0, 0, 0, 255))),
     "black paint on a layer": saved(painted((0, 0, 0, 100), (255, 255, 255, 0))),
     "a cut-out": saved(np.dstack([photo()[:240, :320], LEVELS])),
@@ -79,6 +82,14 @@ def test_a_slip_of_the_hand_goes_but_a_small_thing_and_a_wire_stay():
     assert [found.box for found in result.remove(0).objects()] == [(50, 50, 100, 100)]
 
 
+def test_many_labels_in_colour_are_no_photo():
+    palette = np.random.default_rng(0).integers(40, 256, (20, 3), np.uint8)
+    palette[0] = 0
+    stripes = palette[np.arange(320) // 16]
+    result = standout.from_mask(IMAGE, saved(np.tile(stripes, (240, 1, 1))))
+    assert [found.box for found in result.objects()] == [(16, 0, 320, 240)]
+
+
 def test_a_mask_may_mark_everything():
     assert standout.from_mask(IMAGE, np.full((24, 32), 255, np.uint8)).mask().all()
 
@@ -91,10 +102,12 @@ def test_a_mask_may_mark_everything():
         (TRUTH[:, :300], ImageError, "320 x 240, and the mask has another shape, 300 x 240$"),
         (TRUTH.T, ImageError, "turned"),
         (photo()[:240, :320], ImageError, "looks like a photo"),
+        (saved(255 - (255 - photo()[:240, :320]) // 3), ImageError, "looks like a photo"),
+        (saved(240 + photo()[:240, :320] // 16), ImageError, "looks like a photo"),
         (np.full((240, 320), np.nan), ImageError, "finite"),
         ("gone.png", ImageError, "gone.png"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_wrong_mask_is_explained(mask, error, words):
     with pytest.raises(error, match=words):

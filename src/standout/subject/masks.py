@@ -13,6 +13,7 @@ from standout.vision.scaling import fitted, resize, size_of
 
 _FEW = 32  # Up to this many levels are labels, not degrees.
 _SPECK = 0.002  # What a user marks is meant, unless it is a slip of the hand.
+_STRAY = 0.0005  # The share of pixels that compression may blacken beside a dark colour.
 _SIDES = (400, 800, 2048)
 
 
@@ -53,18 +54,21 @@ def _marks(pixels: Bytes, name: str) -> Array:
         if is_cut_out(pixels[..., 3]) or not (black_and_white and np.ptp(shown) > 127):
             return alpha[0]
     chroma = brightest - darkest
-    if darkest.max() > 223 and brightest.min() > 127 and chroma.max() > 63:
-        return chroma  # A colour, painted on white.
-    if np.count_nonzero(chroma > 16) > 0.1 * chroma.size and _looks_like_a_photo(pixels):
+    tinted = np.count_nonzero(chroma > 3) > 0.1 * chroma.size  # Any grey picture may be a map.
+    if tinted and _has_many_colours(pixels) and not _are_labels(brightest):
         raise ImageError(f"{name}: this looks like a photo; a mask is white on black")
+    has_black = np.count_nonzero((brightest < 128) & (chroma < 32)) > _STRAY * chroma.size
+    if darkest.max() > 223 and chroma.max() > 63 and not has_black:
+        return chroma  # A colour, painted on white.
     return brightest
 
 
-def _looks_like_a_photo(pixels: Bytes) -> bool:
-    """Tell whether a few colours fall far short of covering the picture."""
-    coarse = resize(pixels[..., :3], fitted(size_of(pixels), 256)).astype(int) // 16
+def _has_many_colours(pixels: Bytes) -> bool:
+    """Tell whether a few colours fall far short of covering the picture, however pale it is."""
+    small = resize(pixels[..., :3], fitted(size_of(pixels), 256)).astype(int)
+    coarse = 16 * (small - small.min()) // (np.ptp(small) + 1)
     counts = np.bincount((coarse @ (1, 16, 256)).ravel())
-    return np.sort(counts)[-8:].sum() < 0.7 * counts.sum()
+    return np.sort(counts)[-8:].sum() < 0.75 * counts.sum()
 
 
 def _degrees(marks: Array, name: str) -> SaliencyMap:
