@@ -28,7 +28,11 @@ def test_the_method_is_spared_only_if_that_changes_nothing(output, steps, runs):
     assert job.render(found) == job.render(standout.detect(PHOTO, redness))
 
 
-def test_a_wrong_model_is_an_error_even_if_it_is_spared():
+@pytest.mark.parametrize(
+    ("setting", "words"), [({"model": "missing.onnx"}, "no such model"), ({"device": "gpu"}, "GPU")]
+)
+def test_a_wrong_model_is_an_error_even_if_it_is_spared(monkeypatch, setting, words):
+    monkeypatch.setattr("standout.network.sessions.GPUS", ())
     job = Job(Cutout(), choosing=Choosing.from_text([POINT]))
-    with pytest.raises(standout.UsageError, match="no such model"):
-        job.detect(read(PHOTO), standout.get_method(model="missing.onnx"))
+    with pytest.raises(standout.UsageError, match=words):
+        job.detect(read(PHOTO), standout.get_method(**setting))

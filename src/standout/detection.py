@@ -66,8 +66,8 @@ def from_mask(source: Source, mask: Source) -> Result:
 
 def unseen(photo: Photo, method: Method) -> Result:
     """Return a result to choose from, without running the method: it has no subject yet."""
-    if getattr(method, "model", None):
-        is_coarse(method)  # Opens the user's model, so that a wrong one is an error here too.
+    if hasattr(method, "check_model"):
+        method.check_model()
     return Result(photo, np.zeros((1, 1), np.float32), hurried=is_hurried(method))
 
 

@@ -75,6 +75,11 @@ class Neural(Parameters):
         session = self._session()
         return predict(session, self._preset(session), image, point=point, box=box)
 
+    def check_model(self) -> None:
+        """Raise UsageError for a model or a device of the user's that cannot be used."""
+        if self.model or self.device != "cpu":
+            self._preset(self._session())
+
     @property
     def coarse(self) -> bool:
         """Networks of our own family leave the outline to the matte."""
