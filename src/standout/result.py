@@ -202,8 +202,10 @@ class Result:
                 image = Image.fromarray(self.mask(output.threshold).view(np.uint8) * 255)
             case options.Map(overlay=True):
                 image = self.overlay()
-            case _:
+            case options.Map():
                 image = Image.fromarray(cv2.convertScaleAbs(self.map_at(self.size), alpha=255))
+            case _:
+                raise TypeError(f"render() takes options, such as Cutout(), not {output!r}")
         return self.photo.keeping(credit=output.keep_credit).label(image)
 
     @cached_property

@@ -40,6 +40,12 @@ def test_a_misspelt_option_names_the_method_that_was_called():
     assert result.crop((30, 20)).size == (30, 20) and result.crop_box(2).height == 160
 
 
+@pytest.mark.parametrize("wrong", [Cutout, "cutout"])
+def test_only_options_are_rendered(wrong):
+    with pytest.raises(TypeError, match=r"such as Cutout\(\)"):
+        standout.detect(scene((20, 30, 120, 130)), redness).render(wrong)
+
+
 def test_the_command_lines_spellings_mean_the_same():
     spelt = Crop(aspect="16:9", margin="25%", focus="0.5, .25", keep="1,2,3,4", background="red")
     typed = {"margin": 0.25, "focus": [0.5, 0.25], "keep": np.array([1.5, 2, 3, 3.2])}
@@ -60,6 +66,7 @@ def test_the_command_lines_spellings_mean_the_same():
         (Cutout, {"blur": "2"}, "such as 5%"),
         (Cutout, {"blur": 0.1, "background": "red"}, "either a blur or a background"),
         (Cutout, {"margin": 0.5}, "margin must be"),
+        (Cutout, {"margin": "50%"}, "to 49.9%, not 50%"),
         (Cutout, {"background": "gone.jpg"}, "nor a picture's file"),
         (Cutout, {"canvas": (10.5, 3)}, "whole numbers"),
         (Choice, {}, "give one of"),

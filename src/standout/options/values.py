@@ -60,7 +60,7 @@ def read_share(value: Any, name: str, most: float) -> float:
     spelt = isinstance(value, str)
     text = "0%" if spelt and value == "0" else value
     (number,) = _numbers(text, f"{_NUMBER}%", 1, f"a {name} such as 5%")
-    share, limit = (number / 100, f"{most:.0%}") if spelt else (number, most)
+    share, limit = (number / 100, f"{100 * most:g}%") if spelt else (number, most)
     require(0 <= share <= most, f"the {name} must be from 0 to {limit}, not {value}")
     return share
 
