@@ -12,7 +12,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from standout import ImageError, detect_frames
+from standout import ImageError, UsageError, detect_frames
 from standout.cli import main
 from standout.video import render_video
 from tests.video.test_steadying import HEIGHT, WIDTH, iou, red, scene
@@ -218,6 +218,29 @@ def test_cutouts_have_alpha_and_an_empty_scene_is_transparent(tmp_path, name):
     assert len(found) == 5 and found[4][..., 3].max() <= 2
     assert iou(found[1][..., 3] > 127, red(frames[1]) > 0) > 0.8
     assert found[1][36:48, 28:40, 0].mean() > 240
+
+
+@pytest.mark.parametrize(
+    ("render", "options"), [("crop", {"aspect": 1}), ("cutout", {"blur": 0.02})]
+)
+def test_a_clips_own_transparency_is_kept_where_it_can_be(tmp_path, render, options):
+    source = tmp_path / "a.mkv"
+    render_video(make(tmp_path / "a.mp4", walk(2)), source, "cutout", red)
+    for name, corner in ("b.mkv", (0, 0, 0, 0)), ("b.mp4", (255, 255, 255, 255)):
+        render_video(source, tmp_path / name, render, red, **options)
+        last = decoded(tmp_path / name)[-1].to_ndarray(format="rgba")
+        assert_allclose(last[0, 0], corner, atol=3)
+        assert last[42, 34, 3] == 255
+
+
+def test_a_crops_bars_can_be_transparent(tmp_path):
+    source = make(tmp_path / "a.mp4", walk(2))
+    options = {"aspect": 0.1, "pad": True, "background": "transparent"}
+    render_video(source, tmp_path / "b.mkv", "crop", red, **options)
+    alpha = decoded(tmp_path / "b.mkv")[0].to_ndarray(format="rgba")[:, 0, 3]
+    assert (alpha[0], alpha[len(alpha) // 2]) == (0, 255)
+    with pytest.raises(UsageError, match="cannot hold transparency"):
+        render_video(source, tmp_path / "b.mp4", "crop", red, **options)
 
 
 def test_a_cutout_over_a_colour(tmp_path):

@@ -59,6 +59,7 @@ def choose_format(path: Path, alpha: bool) -> tuple[Format, Codec]:
     able = ", ".join(suffix for suffix, other in FORMATS.items() if other.with_alpha)
     require(
         found.with_alpha or not alpha,
-        f"{path.suffix} cannot hold transparency: give a background, or write {able} or a folder",
+        f"{path.suffix} cannot hold transparency: give an opaque background, "
+        f"or write {able} or a folder",
     )
     return found, (alpha and found.with_alpha) or found.opaque

@@ -12,7 +12,7 @@ from standout.batch.settings import files_named
 from standout.errors import needs_extra, require
 from standout.images import Photo
 from standout.methods import as_method
-from standout.options import Cutout, Output
+from standout.options import Crop, Cutout, Output
 from standout.options.renders import Render, output_for, render_name, render_parameters
 from standout.options.values import read_colour
 from standout.storage import Command, protect_inputs
@@ -67,7 +67,7 @@ def render_video(
             not (wanted.keep_credit or wanted.keep_profile),
             "a credit or a profile can be kept in a folder of frames, but not in a video file",
         )
-        choose_format(path, alpha)
+        kind, _ = choose_format(path, alpha)
         with needs_extra("video"):
             from standout.video.writing import write_video
     clip = open_clip(Path(source), fps)
@@ -79,15 +79,27 @@ def render_video(
     if to_folder:
         command = Command(f"video {render_name(wanted)}", overwrite=overwrite)
         return write_frames(pictures, clip, path, command, workers, named)
+    if kind.with_alpha and _keeps_transparency(wanted):
+        alpha = next(clip.photos()).alpha is not None
     return write_video(pictures, clip, path, alpha)
 
 
 def _is_transparent(output: Output) -> bool:
+    """Tell whether the options ask for transparency, whatever the clip is like."""
+    if isinstance(output, Crop):
+        return read_colour(output.background or "white")[3] < 255
     if not isinstance(output, Cutout) or output.blur:
         return False
     if output.picture:
         return output.picture.alpha is not None
     return read_colour(output.background or "transparent")[3] < 255
+
+
+def _keeps_transparency(output: Output) -> bool:
+    """Tell whether the pictures are transparent just where the clip is."""
+    if isinstance(output, Crop):
+        return output.background is None
+    return isinstance(output, Cutout) and bool(output.blur)
 
 
 _written = inspect.signature(render_video)
