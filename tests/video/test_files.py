@@ -243,6 +243,21 @@ def test_a_crops_bars_can_be_transparent(tmp_path):
         render_video(source, tmp_path / "b.mp4", "crop", red, **options)
 
 
+def test_dropped_subtitles_get_a_warning(tmp_path, caplog):
+    plain, words = make(tmp_path / "a.mkv", walk(2)), tmp_path / "a.srt"
+    words.write_text("1\n00:00:00,000 --> 00:00:00,080\nHello\n")
+    with av.open(plain) as a, av.open(words) as b, av.open(tmp_path / "both.mkv", "w") as both:
+        streams = [both.add_stream_from_template(one.streams[0]) for one in (a, b)]
+        for one, stream in zip((a, b), streams, strict=True):
+            for packet in filter(lambda packet: packet.size, one.demux()):
+                packet.stream = stream
+                both.mux(packet)
+    render_video(plain, tmp_path / "b.mkv", "mask", red)
+    assert not caplog.messages
+    assert render_video(tmp_path / "both.mkv", tmp_path / "b.mkv", "mask", red) == 2
+    assert caplog.messages == ["standout: the clip's subtitles are not copied"]
+
+
 def test_a_cutout_over_a_colour(tmp_path):
     source = make(tmp_path / "a.mp4", [*walk(2), scene(seed=1)])
     render_video(source, tmp_path / "b.mp4", "cutout", red, background="blue")

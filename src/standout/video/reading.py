@@ -36,6 +36,7 @@ class VideoFile(Clip):
             self.tick = Fraction(tick.numerator, tick.denominator)
             self.count = stream.frames or None
             self.taken = container.metadata.get("creation_time")
+            self.has_subtitles = bool(container.streams.subtitles)
             self._borders = borders_of(container, stream)
 
     def frames(self) -> Iterator[tuple[Photo, Stamp]]:

@@ -16,7 +16,7 @@ from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTr
 from PIL.Image import Image
 
 from standout.arrays import Array, Size
-from standout.errors import ImageError
+from standout.errors import ImageError, warn
 from standout.images import flatten
 from standout.storage import atomic_path, remove_unfinished
 from standout.threads import available_cores
@@ -52,6 +52,8 @@ def write_video(
                 output.mux(packet)
     except (av.FFmpegError, OSError) as error:
         raise OSError(f"cannot write {path}: {error.strerror or error}") from error
+    if isinstance(clip, VideoFile) and clip.has_subtitles:
+        warn("the clip's subtitles are not copied")
     return encoder.count
 
 
