@@ -94,7 +94,9 @@ def test_corrections_wait_their_turn_and_one_that_fails_changes_nothing(user):
         user.drag("#picker", (0.01, 0.01), (0.99, 0.99))
     assert len(choices(user)) == 1
     release()
-    expect(user.page.get_by_role("alert")).to_contain_text("nothing of the subject to remove")
+    expect(user.page.get_by_role("alert")).to_have_text(
+        "Correcting: found nothing of the subject to remove there"
+    )
     user.press("Undo")
     expect(user.button("Undo")).to_be_disabled()
     user.pick("Cut-out")

@@ -42,6 +42,9 @@ async function apply() {
     try {
       await before;
       history.push(await find(query, { photo: photo.file, result: history.at(-1).result }, signal));
+    } catch (error) {
+      // The server repeats the choice in numbers, which the user never saw.
+      throw new Error(error.message.replace(/(at the point|in the box) [\d.,]+$/, "there"));
     } finally {
       pending--;
       changed();
