@@ -1,6 +1,7 @@
 """Reading and writing video files, which are made here with PyAV."""
 
 import io
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -264,6 +265,12 @@ def test_a_cutout_over_a_colour(tmp_path):
     first, _, empty = pictures(tmp_path / "b.mp4")
     assert first[42, 32, 0] > 230
     assert_allclose([first[80, 120], empty[42, 32]], [(0, 0, 255)] * 2, atol=6)
+
+
+def test_a_named_pipe_is_refused_rather_than_waited_for(tmp_path):
+    os.mkfifo(pipe := tmp_path / "a.ts")
+    with pytest.raises(ImageError, match="a pipe or a device"):
+        render_video(pipe, tmp_path / "b.mp4", "mask", red)
 
 
 def damage(data, how):
