@@ -1,6 +1,7 @@
 """Reading and writing video files, which are made here with PyAV."""
 
 import io
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -12,7 +13,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from standout import ImageError, detect_frames
+from standout import ImageError, UsageError, detect_frames
 from standout.cli import main
 from standout.video import render_video
 from tests.video.test_steadying import HEIGHT, WIDTH, iou, red, scene
@@ -220,12 +221,56 @@ def test_cutouts_have_alpha_and_an_empty_scene_is_transparent(tmp_path, name):
     assert found[1][36:48, 28:40, 0].mean() > 240
 
 
+@pytest.mark.parametrize(
+    ("render", "options"), [("crop", {"aspect": 1}), ("cutout", {"blur": 0.02})]
+)
+def test_a_clips_own_transparency_is_kept_where_it_can_be(tmp_path, render, options):
+    source = tmp_path / "a.mkv"
+    render_video(make(tmp_path / "a.mp4", walk(2)), source, "cutout", red)
+    for name, corner in ("b.mkv", (0, 0, 0, 0)), ("b.mp4", (255, 255, 255, 255)):
+        render_video(source, tmp_path / name, render, red, **options)
+        last = decoded(tmp_path / name)[-1].to_ndarray(format="rgba")
+        assert_allclose(last[0, 0], corner, atol=3)
+        assert last[42, 34, 3] == 255
+
+
+def test_a_crops_bars_can_be_transparent(tmp_path):
+    source = make(tmp_path / "a.mp4", walk(2))
+    options = {"aspect": 0.1, "pad": True, "background": "transparent"}
+    render_video(source, tmp_path / "b.mkv", "crop", red, **options)
+    alpha = decoded(tmp_path / "b.mkv")[0].to_ndarray(format="rgba")[:, 0, 3]
+    assert (alpha[0], alpha[len(alpha) // 2]) == (0, 255)
+    with pytest.raises(UsageError, match="cannot hold transparency"):
+        render_video(source, tmp_path / "b.mp4", "crop", red, **options)
+
+
+def test_dropped_subtitles_get_a_warning(tmp_path, caplog):
+    plain, words = make(tmp_path / "a.mkv", walk(2)), tmp_path / "a.srt"
+    words.write_text("1\n00:00:00,000 --> 00:00:00,080\nHello\n")
+    with av.open(plain) as a, av.open(words) as b, av.open(tmp_path / "both.mkv", "w") as both:
+        streams = [both.add_stream_from_template(one.streams[0]) for one in (a, b)]
+        for one, stream in zip((a, b), streams, strict=True):
+            for packet in filter(lambda packet: packet.size, one.demux()):
+                packet.stream = stream
+                both.mux(packet)
+    render_video(plain, tmp_path / "b.mkv", "mask", red)
+    assert not caplog.messages
+    assert render_video(tmp_path / "both.mkv", tmp_path / "b.mkv", "mask", red) == 2
+    assert caplog.messages == ["standout: the clip's subtitles are not copied"]
+
+
 def test_a_cutout_over_a_colour(tmp_path):
     source = make(tmp_path / "a.mp4", [*walk(2), scene(seed=1)])
     render_video(source, tmp_path / "b.mp4", "cutout", red, background="blue")
     first, _, empty = pictures(tmp_path / "b.mp4")
     assert first[42, 32, 0] > 230
     assert_allclose([first[80, 120], empty[42, 32]], [(0, 0, 255)] * 2, atol=6)
+
+
+def test_a_named_pipe_is_refused_rather_than_waited_for(tmp_path):
+    os.mkfifo(pipe := tmp_path / "a.ts")
+    with pytest.raises(ImageError, match="a pipe or a device"):
+        render_video(pipe, tmp_path / "b.mp4", "mask", red)
 
 
 def damage(data, how):
