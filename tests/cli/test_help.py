@@ -25,3 +25,8 @@ def test_each_option_is_explained_and_each_example_parses(name, capsys, monkeypa
             assert re.search(r"  \S.* \w+ ", line.partition("--")[2]), line
     for example in re.findall(rf"^(?!Usage)[\w ]+: standout ({name} [^>\n]*)", page, re.M):
         app.parse_args(shlex.split(example), exit_on_error=False)
+
+
+def test_an_output_without_its_flag_is_explained(capsys):
+    assert main(["cutout", "in.jpg", "out.png"]) == 2
+    assert "cutout needs -o" in capsys.readouterr().err

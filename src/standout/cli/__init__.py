@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, MissingArgumentError, Parameter
 
 from standout.cli.common import OPTIONS, report
 from standout.cli.process import flush_or_discard, prepare_streams, stoppable
@@ -61,6 +61,10 @@ def _run(arguments: Sequence[str]) -> int:
         status = app(arguments, exit_on_error=False, print_error=False)
         print(end="", flush=True)  # A full disk is met here, not as Python exits.
         return int(status or 0)
+    except MissingArgumentError as error:
+        absent = not (error.keyword or error.tokens_so_far) and error.argument
+        report(f"{arguments[0]} needs {absent.names[-1]}; see --help" if absent else error)
+        return 2
     except (CycloptsError, UsageError, MissingExtra) as error:
         report(" ".join(str(error).splitlines()))
         return 2
