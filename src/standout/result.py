@@ -23,7 +23,13 @@ from standout.subject.crop import choose_window
 from standout.subject.heads import is_own
 from standout.subject.objects import Object, Subject, analysis_size
 from standout.subject.overlay import heat_overlay
-from standout.subject.transparency import is_cut_out, matte_of, opacity, own_outline, visible_box
+from standout.subject.transparency import (
+    is_all_subject,
+    matte_of,
+    opacity,
+    own_outline,
+    visible_box,
+)
 from standout.vision.scaling import fitted, resize, size_of
 
 NO_HEADS = np.zeros((0, 5))
@@ -216,7 +222,7 @@ class Result:
             inside = self._saliency > 0.5
             own = {head: sure for head, sure in heads.items() if is_own(head, self.size, inside)}
             return Subject(self._saliency, self.size, own, settled=True)
-        if self.photo.alpha is not None and is_cut_out(self.photo.alpha):
+        if self.photo.alpha is not None and is_all_subject(self.photo.alpha, self._saliency):
             return Subject(own_outline(self.photo.alpha), self.size, heads, settled=True)
         size = analysis_size(size_of(self._saliency), self.size)
         return Subject(self.map_at(size), self.size, heads)

@@ -60,3 +60,11 @@ def test_a_photo_with_some_transparency_still_loses_its_background(hidden):
     result = standout.detect(np.dstack([scene((100, 80, 200, 240)), alpha]), redness)
     assert not result.alpha()[:, :90].any()
     assert_array_equal(result.alpha()[90:, 110:190], alpha[90:, 110:190])
+
+
+def test_a_boxy_thing_that_was_trimmed_stays_whole():
+    pack = np.full((240, 160, 4), (220, 30, 30, 255), np.uint8)
+    pack[:8, :8] = pack[-8:, -8:] = 0
+    pack[100:130, 60:90, :3] = 240  # A label, in which the method sees no subject.
+    assert redness(pack[..., :3])[115, 75] < 0.5
+    assert_array_equal(standout.detect(pack, redness).cutout(), pack)

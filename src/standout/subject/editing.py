@@ -11,7 +11,7 @@ from standout.options import Choice
 from standout.subject.choosing import thing_at
 from standout.subject.objects import FAINT, SPECK, Subject, analysis_size
 from standout.subject.shapes import grown, joined, parts_of
-from standout.subject.transparency import cells, is_cut_out
+from standout.subject.transparency import cells, is_all_subject
 from standout.vision.scaling import resize, size_of
 
 _WHOLE = 0.85  # The share of a cut-out's part that stands for all of it.
@@ -69,7 +69,7 @@ def _looked_for(photo: Photo, choice: Choice) -> SaliencyMap:
     if photo.alpha is not None:
         seen = cells(photo.alpha, size_of(thing))
         thing = thing * seen
-        if is_cut_out(photo.alpha):
+        if is_all_subject(photo.alpha, thing):
             thing = np.maximum(thing, _parts_mostly_in(seen, thing > 0.5))
     return Subject(thing, photo.size, threshold=0.5).belief
 

@@ -7,10 +7,11 @@ from standout.arrays import Bytes, Mask, SaliencyMap, Size
 from standout.box import Box
 from standout.subject.matte import alpha_of, foreground
 from standout.subject.shapes import grown, nearest
-from standout.vision.scaling import fitted, size_of
+from standout.vision.scaling import fitted, resize, size_of
 
 HAZE = 0.08  # Opacity up to this share of the picture's greatest does not count as something.
 _FRAME_FILL = 0.95  # Of its box, at least, for a photo with bars or rounded corners.
+_ALL = 0.95  # Of what is visible. A subject this large is a boxy thing, trimmed to its outline.
 _OUTLINE_SIDE = 1024
 _RIM = 3  # How far short of a transparent edge a method's outline may stop, in pixels of its map.
 
@@ -32,6 +33,14 @@ def is_cut_out(alpha: Bytes) -> bool:
     _, _, width, height = cv2.boundingRect(seen)
     spans = width == alpha.shape[1] or height == alpha.shape[0]
     return not (spans and cv2.countNonZero(seen) >= _FRAME_FILL * width * height)
+
+
+def is_all_subject(alpha: Bytes, saliency: SaliencyMap) -> bool:
+    """Tell whether a picture is cut out already, by its shape or because a map takes all of it."""
+    if is_cut_out(alpha):
+        return True
+    seen = resize(visible(alpha), size_of(saliency)) > 127
+    return bool((saliency[seen] > 0.5).sum() >= _ALL * seen.sum() > 0)
 
 
 def own_outline(alpha: Bytes) -> SaliencyMap:
