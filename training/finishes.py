@@ -29,6 +29,20 @@ def partly_toned(cutout: Bytes, level: float, rng: Generator) -> Bytes:
     return paste(toned(cutout, level, rng), cutout, np.uint8(255 * below.clip(0, 1)))
 
 
+def dyed(cutout: Bytes, rng: Generator) -> Bytes:
+    """Return the thing with its red, green and blue in any order."""
+    return cutout.take([*rng.permutation(3), 3], axis=2)
+
+
+def printed(cutout: Bytes, picture: RGBImage, rng: Generator) -> Bytes:
+    """Return the thing with a picture on it, as on a screen or a pack. Its subject is not ours."""
+    solid = np.pad(np.uint8(cutout[..., 3] > 250), 1)
+    depth = cv2.distanceTransform(solid, cv2.DIST_C, 3)[1:-1, 1:-1]
+    face = np.uint8(depth > rng.uniform(0.08, 0.5) * depth.max()) * np.uint8(255)
+    picture = cv2.cvtColor(cv2.resize(picture, size_of(cutout)), cv2.COLOR_RGB2RGBA)
+    return paste(picture, cutout, cv2.blur(face, (2, 2)))
+
+
 def glossy(layer: Bytes, scene: RGBImage, rng: Generator) -> Bytes:
     """Return the thing with the scene's colours in patches. Its own relief shows through."""
     alpha = layer[..., 3:] / np.float32(255)

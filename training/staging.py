@@ -16,7 +16,7 @@ from standout.errors import require
 from standout.images import read
 from standout.vision.scaling import fitted, resize, scaled, size_of
 from training.examples import Example
-from training.finishes import glossy, partly_blurred, partly_toned, toned
+from training.finishes import dyed, glossy, partly_blurred, partly_toned, printed, toned
 from training.places import place_beside, studio, surface
 from training.synthetic import backdrop, paste
 
@@ -135,6 +135,9 @@ def stage(
             return place, []
     count = rng.choice([1, 2, 3, 6], p=[0.74, 0.14, 0.08, 0.04]) if room is None else 1
     things = [read_cutout(files[index]) for index in rng.integers(len(files), size=count)]
+    things = [dyed(thing, rng) if rng.random() < 0.25 else thing for thing in things]
+    if rng.random() < 0.08:
+        things[0] = printed(things[0], donor.photo, rng)
     if (
         rng.random() < 0.25
         and (place is None or place is room)
