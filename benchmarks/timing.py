@@ -6,14 +6,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from standout.arrays import RGBImage
 
-T = TypeVar("T")
 STANDOUT = Path(sys.executable).with_name("standout")
 
 
@@ -27,7 +26,7 @@ class Row(NamedTuple):
     theirs: float | None = None
 
 
-def race(
+def race[T](
     contenders: Sequence[Callable[[T], Any]],
     inputs: Iterable[T],
     clock: Callable[[], float] = time.process_time,

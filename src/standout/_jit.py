@@ -3,13 +3,10 @@
 import logging
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numba
 from numba.core import event
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 # Sums may be reordered so that they vectorise; NaN and infinity keep their meaning.
 _compile: Callable[..., Any] = partial(
@@ -17,7 +14,7 @@ _compile: Callable[..., Any] = partial(
 )
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first call, release the GIL, and cache where the disk allows."""
     try:
         return _compile(function, cache=True)

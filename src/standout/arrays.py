@@ -1,24 +1,24 @@
 """Names for the kinds of array that pass between the packages."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Bytes: TypeAlias = NDArray[np.uint8]
-RGBImage: TypeAlias = NDArray[np.uint8]
+type Array = NDArray[Any]
+type Floats = NDArray[np.floating[Any]]
+type Bytes = NDArray[np.uint8]
+type RGBImage = NDArray[np.uint8]
 """(height, width, 3), sRGB."""
-SaliencyMap: TypeAlias = NDArray[np.float32]
+type SaliencyMap = NDArray[np.float32]
 """(height, width), from 0 to 1."""
-Mask: TypeAlias = NDArray[np.bool_]
-Labels: TypeAlias = NDArray[np.int32]
+type Mask = NDArray[np.bool_]
+type Labels = NDArray[np.int32]
 """(height, width) region numbers, from 0 without gaps."""
-Size: TypeAlias = tuple[int, int]
+type Size = tuple[int, int]
 """(width, height), as Pillow and OpenCV order them."""
-Method: TypeAlias = Callable[[RGBImage], Array]
+type Method = Callable[[RGBImage], Array]
 """Anything that turns a picture into a map from 0 to 1, of any size."""
 
 

@@ -26,7 +26,7 @@ class Box(NamedTuple):
         """The rows and the columns, to index an array with."""
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
-    def rescaled(self, old: tuple[int, int], new: tuple[int, int]) -> "Box":
+    def rescaled(self, old: tuple[int, int], new: tuple[int, int]) -> Box:
         """Return the smallest box that covers this one when its picture changes size."""
         return Box(
             self.left * new[0] // old[0],

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +15,7 @@ from standout.subject.shapes import grown, joined, means_by_part, parts_of
 from standout.vision.scaling import resize, scaled, size_of
 from standout.working import working_image
 
-Look: TypeAlias = Callable[[RGBImage], Finding]
+type Look = Callable[[RGBImage], Finding]
 
 ROOM = 0.15  # Around the subject, on each side, as a share of its long side.
 LEAST_ROOM = 0.05  # As a share of the picture's long side.

@@ -1,7 +1,5 @@
 """What a command or a request asks of each photo. Nothing heavy loads until a job is made."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -5,19 +5,16 @@ any of them or None, or another such dataclass, whose fields are then named `out
 `Annotated[int, Between(1, 9)]` bounds a number, or each number of a tuple.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from numbers import Integral, Real
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from standout.errors import UsageError, require
 
-T = TypeVar("T")
 MAX_ITEMS = 16
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -43,11 +40,11 @@ class Parameters:
             value = getattr(self, name)
             try:
                 object.__setattr__(self, name, _read(value, hint))
-            except (TypeError, ValueError, KeyError, OverflowError):
+            except TypeError, ValueError, KeyError, OverflowError:
                 raise UsageError(f"{name} must be {_describe(hint)}, not {value!r}") from None
 
 
-def configure(method: T, settings: Mapping[str, object]) -> T:
+def configure[T](method: T, settings: Mapping[str, object]) -> T:
     """Return a copy of the method with the named parameters changed."""
     if not settings:
         return method
@@ -106,7 +103,7 @@ def _is_plain(hint: Any) -> bool:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin in (Annotated, tuple):
         return _is_plain(arguments[0])
-    if origin in (Union, UnionType):
+    if origin is Union:
         return all(map(_is_plain, arguments))
     return origin is Literal or hint in (bool, int, float, NoneType)
 
@@ -122,7 +119,7 @@ def _read(value: Any, hint: Any, bounds: Between | None = None) -> Any:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         return _read(value, *arguments)
-    if origin in (Union, UnionType):
+    if origin is Union:
         (other,) = set(arguments) - {NoneType}
         return None if value is None or value in ("none", "None") else _read(value, other, bounds)
     if origin is tuple:
@@ -150,7 +147,7 @@ def _describe(hint: Any, bounds: Between | None = None) -> str:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         return _describe(*arguments)
-    if origin in (Union, UnionType):
+    if origin is Union:
         return " or ".join(_describe(argument, bounds) for argument in arguments)
     if origin is tuple:
         return f"up to {MAX_ITEMS} values with commas, each {_describe(arguments[0], bounds)}"

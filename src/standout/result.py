@@ -118,7 +118,7 @@ class Result:
         return self.subject.confidence
 
     @takes(Choice)
-    def select(self, choice: Choice) -> "Result":
+    def select(self, choice: Choice) -> Self:
         """Return a result of one thing alone: one of `objects()`, or any at a point or in a box.
 
         Raises:
@@ -127,7 +127,7 @@ class Result:
         return self.changed("select", choice, numbered=self)
 
     @takes(Choice)
-    def add(self, choice: Choice) -> "Result":
+    def add(self, choice: Choice) -> Self:
         """Return a result with one more thing. A number is that of an object before any choice.
 
         Raises:
@@ -136,7 +136,7 @@ class Result:
         return self.changed("add", choice, numbered=self._first or self)
 
     @takes(Choice)
-    def remove(self, choice: Choice) -> "Result":
+    def remove(self, choice: Choice) -> Self:
         """Return a result without one of `objects()`, or what is at a point or in a box.
 
         Raises:
@@ -144,7 +144,7 @@ class Result:
         """
         return self.changed("remove", choice, numbered=self)
 
-    def changed(self, verb: Verb, choice: Choice, numbered: "Result") -> Self:
+    def changed(self, verb: Verb, choice: Choice, numbered: Result) -> Self:
         """Return the result after a choice, whose number is that of an object of `numbered`."""
         if verb == "select":
             belief = editing.chosen_thing(self.photo, numbered.subject, choice)

@@ -48,7 +48,7 @@ def test_any_value_is_refused_in_words_or_comes_to_a_fixed_form(kind, name, valu
     needed = {"aspect": 1} if kind is Crop and name != "size" else {}
     try:
         made = kind(**needed | {name: value})
-    except (UsageError, ImageError):
+    except UsageError, ImageError:
         return
     assert replace(made) == made == pickle.loads(pickle.dumps(made))
     assert hash(made) == hash(replace(made))

@@ -131,7 +131,7 @@ def test_a_batch_depends_on_its_step_alone(dataset, cutouts):
     first, second = (Batches(find_entries([dataset]), recipe) for _ in range(2))
     batches = [first[step] for step in range(12)]
     assert batches[4].photos.shape == (6, 96, 96, 3)
-    assert all(map(torch.equal, batches[4], second[4]))
+    assert all(map(torch.equal, batches[4], second[4], strict=True))
     assert not torch.equal(batches[4].photos, batches[5].photos)
 
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from standout.arrays import Array
-
-T = TypeVar("T")
 
 
 class Material(NamedTuple):
@@ -39,7 +37,7 @@ BODY = "white white black wood wood pale paint"
 GREEN = "leaf " * 16 + "sage sage sage clay"
 
 
-def pick(options: Sequence[T], rng: Generator) -> T:
+def pick[T](options: Sequence[T], rng: Generator) -> T:
     return options[rng.integers(len(options))]
 
 

@@ -1,7 +1,7 @@
 """Paths and surfaces in space, with z up. Paths are (..., steps, 3); surfaces are small quads."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator, default_rng
@@ -23,7 +23,7 @@ class Part(NamedTuple):
     """A higher layer lies on the lower ones, and is painted after them."""
 
 
-Thing: TypeAlias = Iterator[Part]
+type Thing = Iterator[Part]
 
 
 def unit(vectors: Array) -> Array:

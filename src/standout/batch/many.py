@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class _File:
     absolute: Path
 
 
-_Held: TypeAlias = _File | Photo | ImageError
+type _Held = _File | Photo | ImageError
 
 
 def detect_many(
@@ -39,7 +39,7 @@ def detect_many(
     errors: Literal["raise", "yield"] = "raise",
     executor: Executor | None = None,
     workers: int | None = None,
-) -> Generator[Any, None, None]:
+) -> Generator[Any]:
     """Yield the result of each source: lazily, in order, in parallel and in bounded memory.
 
     Args:

@@ -4,28 +4,25 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, nullcontext
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 from standout.threads import worker_count
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 ITEMS_A_WORKER = 4  # Enough that one slow photo does not leave the other workers idle.
 PIXELS_A_WORKER = 50_000_000
 
 
-def ordered_map(
+def ordered_map[T, R](
     function: Callable[[T], R], items: Iterable[T], **options: Any
-) -> Generator[R, None, None]:
+) -> Generator[R]:
     """Yield `function(item)` for each item, in order. The options are `ordered_futures`'."""
     with closing(ordered_futures(function, items, **options)) as futures:
         for future in futures:
             yield future.result()
 
 
-def ordered_futures(
+def ordered_futures[T, R](
     function: Callable[[T], R],
     items: Iterable[T],
     *,
@@ -33,7 +30,7 @@ def ordered_futures(
     executor: Executor | None = None,
     pixels: Callable[[T], int] = lambda item: 0,
     budget: int | None = None,
-) -> Generator[Future[R], None, None]:
+) -> Generator[Future[R]]:
     """Yield the future of each `function(item)`, in order; wait for one before taking the next.
 
     The work runs on `workers` threads, one a core by default, or on the executor, whose size
@@ -64,6 +61,6 @@ def ordered_futures(
                 future.cancel()
 
 
-def _call(function: Callable[[T], R], item: T, _unique: str) -> R:
+def _call[T, R](function: Callable[[T], R], item: T, _unique: str) -> R:
     """Dask's executor answers a call that it has seen with the old result, so none are alike."""
     return function(item)

@@ -8,12 +8,10 @@ import os
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import standout
 from standout.storage.identity import content_digest, digest
-
-T = TypeVar("T")
 
 
 def files_named(*settings: object) -> Iterator[Path]:
@@ -30,7 +28,7 @@ def files_named(*settings: object) -> Iterator[Path]:
                 yield from files_named(value)
 
 
-def anchored(settings: T) -> T:
+def anchored[T](settings: T) -> T:
     """Return settings that name the same files in any process, whatever its folder and home."""
     changes: dict[str, Any] = {}
     for name, value in _fields(settings):

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-_witness: "subprocess.Popen[bytes] | None" = None
+_witness: subprocess.Popen[bytes] | None = None
 _telling = threading.Lock()
 
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter
 
@@ -15,7 +15,6 @@ from standout.threads import available_cores
 if TYPE_CHECKING:
     from standout.arrays import Method
 
-T = TypeVar("T")
 
 _MOST_THREADS = 16  # One photo's network is too small to keep more of them busy.
 _METHOD_HELP = (
@@ -61,11 +60,11 @@ class MethodOptions(MethodSettings):
 
     method: Annotated[str | None, Parameter(alias="-m", metavar="NAME", help=_METHOD_HELP)] = None
 
-    def build(self, default: str) -> "Method":
+    def build(self, default: str) -> Method:
         """Return the configured method, which is the output's `default` unless one is named."""
         return get_method(default if self.method is None else self.method, **self.changes())
 
-    def on_idle_cores(self, method: "Method", photos: int) -> "Method":
+    def on_idle_cores(self, method: Method, photos: int) -> Method:
         """Return the method with the threads that so few photos leave idle, unless they are set."""
         threads = available_cores() // max(photos, 1)
         if threads < 2 or "threads" in self.changes() or not hasattr(method, "threads"):
@@ -91,7 +90,7 @@ def prepare_process() -> None:
     warnings.filterwarnings("ignore", module=r"PIL\.")  # About metadata that we do not use.
 
 
-def progress(items: Iterable[T], total: int | None, description: str = "") -> Iterator[T]:
+def progress[T](items: Iterable[T], total: int | None, description: str = "") -> Iterator[T]:
     """Pass the items through, with a progress bar on standard error if that is a terminal."""
     if total == 1 or not sys.stderr.isatty():
         yield from items

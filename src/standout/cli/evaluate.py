@@ -129,7 +129,7 @@ def evaluate(
 
 def _open(
     folders: tuple[Path, ...], images: Path | None, masks: Path | None, follow_links: bool
-) -> "list[Dataset]":
+) -> list[Dataset]:
     from standout.evaluation.dataset import open_dataset, open_datasets
 
     folders = tuple(map(Path, expand_wildcards(map(str, folders))))
@@ -139,7 +139,7 @@ def _open(
     return [open_dataset(*folders, images=images, masks=masks, follow_links=follow_links)]
 
 
-def _print(found: "Evaluations", as_json: bool) -> None:
+def _print(found: Evaluations, as_json: bool) -> None:
     from standout.evaluation.problems import summarise
     from standout.evaluation.records import json_lines
 

@@ -42,7 +42,7 @@ class SeveralMethods(MethodSettings):
         tuple[str, ...], Parameter(name=["--method", "-m"], metavar="METHOD", help=_HELP)
     ] = ()
 
-    def build(self, default: Sequence[str]) -> dict[str, "Method"]:
+    def build(self, default: Sequence[str]) -> dict[str, Method]:
         """Return the methods as they were typed, or else the `default` ones.
 
         `--set` goes to each built-in method that has the parameter. Raises UsageError for an
@@ -74,7 +74,7 @@ class SeveralMethods(MethodSettings):
         return methods
 
 
-def _imported(name: str) -> "Method":
+def _imported(name: str) -> Method:
     """Return what `module:function` or `file.py:function` names. A class is called first."""
     module, _, attribute = name.rpartition(":")
     require(

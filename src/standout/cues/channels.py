@@ -1,7 +1,7 @@
 """The feature channels of Yamanaka et al.: lightness, colour and edge."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from standout.arrays import Array, Floats, RGBImage
 from standout.vision.colour import planes_of, rgb_to_lab
 
-Channel: TypeAlias = Literal["lightness", "colour", "edge"]
+Channel = Literal["lightness", "colour", "edge"]
 CHANNELS: tuple[Channel, ...] = ("lightness", "colour", "edge")
 _LEAST_SPREAD = 2.0  # A barely visible difference in CIELAB. Less than this is not magnified.
 

@@ -28,7 +28,7 @@ def density_ratio(alike: Floats, numerator: Floats, denominator: Floats, beta: f
     The basis functions are the columns of `alike`. They add up to 1 everywhere, so that the
     penalty shrinks the ratio of a rare look no more than that of a common one.
     """
-    p, q = (weights / max(weights.sum(), 1e-12) for weights in (numerator, denominator))
+    p, q = (weights / max(float(weights.sum()), 1e-12) for weights in (numerator, denominator))
     mixed = alike * np.sqrt(beta * p + (1 - beta) * q)[:, None]
     problem = algebra.Objective(mixed.T @ mixed, p @ alike)
     return np.clip(beta * alike @ algebra.coefficients(problem, _PENALTY / len(p)), 0, 1)

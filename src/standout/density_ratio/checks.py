@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from numbers import Integral, Real
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from standout.arrays import Floats
 from standout.errors import UsageError, require
 
-Columns: TypeAlias = tuple[Hashable, ...]
+type Columns = tuple[Hashable, ...]
 """The labels of a data frame's columns. An array has none."""
 
 _LARGEST = 1e150  # Its square is still a float.
@@ -22,7 +21,7 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
     try:
         require(not np.iscomplexobj(values) and not np.ma.is_masked(values), "not real")
         numbers = np.asarray(values, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise UsageError(f"{name} must be an array of real numbers, with none missing") from None
     require(numbers.size, f"{name} is empty")
     require(np.isfinite(numbers).all(), f"{name} holds NaN or infinity")
@@ -115,7 +114,7 @@ def as_generator(seed: int | np.random.Generator | None) -> np.random.Generator:
     """Return the generator that a `random_state` stands for."""
     try:
         return np.random.default_rng(seed)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise UsageError(
             f"random_state must be a whole number from 0, a generator or None, not {seed!r}"
         ) from None

@@ -89,7 +89,7 @@ class RuLSIF:
         n_centers, rule = as_count(self.n_centers, "n_centers", 1), rule_named(self.selection)
         ridges = REGULARIZATIONS if self.regularization is None else self.regularization
         ridges = as_grid(ridges, "regularization")
-        check_ridge(ridges.min())
+        check_ridge(float(ridges.min()))
         sigmas = as_grid(SIGMAS if self.sigma is None else self.sigma, "sigma")
         p, q, columns = as_samples(numerator, denominator, ("the numerator", "the denominator"))
         selecting = len(sigmas) * len(ridges) > 1

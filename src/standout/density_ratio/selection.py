@@ -2,14 +2,13 @@
 
 import warnings
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
 from standout.arrays import Floats
 from standout.errors import UsageError
 
-Rule: TypeAlias = Callable[[Floats, Floats], Floats]
+type Rule = Callable[[Floats, Floats], Floats]
 """From (..., folds) held-out and training errors, to each model's loss. The least is chosen."""
 
 # For overfitting. Less lets noise through in small samples, and more flattens true differences in

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -19,9 +19,8 @@ from standout.methods import METHODS, as_method
 from standout.parameters import Parameters, list_parameters
 from standout.vision.scaling import resize, size_of
 
-T = TypeVar("T")
-Methods: TypeAlias = str | Method | Iterable[str | Method] | Mapping[str, str | Method]
-Contender: TypeAlias = Method | SavedMaps
+type Methods = str | Method | Iterable[str | Method] | Mapping[str, str | Method]
+type Contender = Method | SavedMaps
 
 
 class Answer(NamedTuple):
@@ -40,7 +39,7 @@ def label_methods(methods: Methods) -> list[tuple[str, Method]]:
     return [(_label(method), as_method(method)) for method in listed]
 
 
-def numbered(labelled: Iterable[tuple[str, T]]) -> dict[str, T]:
+def numbered[T](labelled: Iterable[tuple[str, T]]) -> dict[str, T]:
     """Return the `labelled` things by label, with a number after each label that repeats."""
     found: dict[str, T] = {}
     for label, thing in labelled:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 from standout.arrays import Bytes, Mask
 from standout.batch import ordered_map
@@ -16,7 +16,7 @@ from standout.images import read
 from standout.metrics import as_mask, centroid
 from standout.subject.transparency import is_cut_out
 
-Folder: TypeAlias = str | os.PathLike[str]
+type Folder = str | os.PathLike[str]
 SMALL = 0.2
 OFF_CENTRE = 0.15
 
@@ -104,7 +104,7 @@ class Dataset:
         return f"Dataset({self.name!r}, {len(self.pairs)} pairs, {len(self.problems)} problems)"
 
 
-Datasets: TypeAlias = Iterable[Folder | Dataset] | Mapping[str, Folder | Dataset]
+type Datasets = Iterable[Folder | Dataset] | Mapping[str, Folder | Dataset]
 
 
 def open_dataset(

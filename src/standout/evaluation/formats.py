@@ -8,13 +8,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from standout.errors import visible
 
-Rows: TypeAlias = Sequence[Sequence[object]]
+type Rows = Sequence[Sequence[object]]
 """A row of headings, then rows that each start with a name. None is a missing figure."""
 
 _GAP = "  "

@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TypeAlias
 
 from standout.errors import ImageError
 from standout.images import EXTENSIONS
 
-Files: TypeAlias = Mapping[str, list[Path]]
+type Files = Mapping[str, list[Path]]
 """The files that belong to each photo's name. More than one is a problem."""
 
 _SEPARATORS = "_-. "

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any
 
 from standout.evaluation.bootstrap import Difference, Interval
 from standout.evaluation.comparison import Evaluation, Evaluations
@@ -12,7 +12,7 @@ from standout.evaluation.formats import Rows
 from standout.evaluation.results import Means
 from standout.metrics import MEASURES, CutoutScore
 
-_Rows: TypeAlias = Iterator[Sequence[object]]
+type _Rows = Iterator[Sequence[object]]
 
 
 def json_lines(evaluations: Evaluations) -> Iterator[str]:

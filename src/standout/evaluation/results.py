@@ -121,7 +121,7 @@ class Scores:
         return {name: interval(figures, len(self.photos)) for name, figures in drawn.items()}
 
     def compare(
-        self, other: "Scores", *, resamples: int = RESAMPLES, seed: int = 0
+        self, other: Scores, *, resamples: int = RESAMPLES, seed: int = 0
     ) -> dict[str, Difference]:
         """Return each measure minus the `other`'s, with a paired interval and p-value.
 

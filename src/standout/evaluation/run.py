@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from standout.arrays import Method
 from standout.batch import ordered_map
@@ -32,7 +32,7 @@ from standout.metrics import Score, is_faint, score, score_cutout
 from standout.parameters import configure
 from standout.vision.scaling import size_of
 
-Progress: TypeAlias = Callable[[Iterable[Any], int], Iterable[Any]]
+type Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 _SCORING_COST = 4  # Scoring holds about this many times the memory of a decoded photo.
 
 

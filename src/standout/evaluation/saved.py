@@ -4,14 +4,13 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 from standout.errors import require
 from standout.evaluation.dataset import Dataset, Folder, Pair, existing_folder
 from standout.evaluation.names import Files, by_name, by_tag, only, unpaired
 from standout.images import find_images
 
-MapFolders: TypeAlias = Folder | Iterable[Folder] | Mapping[str, Folder]
+type MapFolders = Folder | Iterable[Folder] | Mapping[str, Folder]
 PLACEHOLDER = "{dataset}"
 
 

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
 
 from standout.evaluation.bootstrap import Difference, Interval
 from standout.evaluation.formats import Heading, Rows
 from standout.evaluation.results import Scores
 
-Figures: TypeAlias = Mapping[str, Mapping[str, float | Interval | Difference]]
+type Figures = Mapping[str, Mapping[str, float | Interval | Difference]]
 """By method, and then by measure."""
 
 HEADINGS = {

@@ -33,7 +33,7 @@ class Credit:
     dpi: tuple[float, float] | None = None
 
     @classmethod
-    def of(cls, reader: Reader) -> "Credit":
+    def of(cls, reader: Reader) -> Credit:
         """Take each field from XMP, else from IPTC, else from EXIF, else from a PNG's text."""
         xmp, exif, info, iptc = _xmp(reader.info.get("xmp")), reader.exif, reader.info, {}
         with suppress(Exception):  # Like viewers, ignore what is broken.

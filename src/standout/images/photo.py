@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import numpy as np
 from PIL import ExifTags, Image
@@ -79,7 +79,7 @@ class Photo:
         (left, top), (right, bottom) = corners[0].astype(int), np.ceil(corners[1]).astype(int)
         return pixels[top:bottom, left:right], (corners - (left, top)).ravel()
 
-    def keeping(self, *, credit: bool = False, profile: bool = False) -> "Photo":
+    def keeping(self, *, credit: bool = False, profile: bool = False) -> Photo:
         """Return the same photo, for outputs that keep its credit or its own colour space."""
         photo = copy.copy(self)
         with _blame(self.name):
@@ -94,7 +94,7 @@ class Photo:
         levels = convert(np.array([[srgb[:3]]], np.uint8), None, self.profile)
         return (*levels.ravel().tolist(), *srgb[3:])
 
-    def pixels_of(self, other: "Photo", at_least: Size | None = None) -> Bytes:
+    def pixels_of(self, other: Photo, at_least: Size | None = None) -> Bytes:
         """Return another photo's pixels in the colour space of this one's."""
         other = other.keeping(profile=bool(self.profile))
         pixels = other.pixels(at_least)
@@ -114,9 +114,7 @@ class Photo:
         return next((factor for factor in (8, 4, 2) if factor <= room), 1)
 
 
-Source: TypeAlias = (
-    str | os.PathLike[str] | bytes | bytearray | IO[bytes] | Image.Image | Array | Photo
-)
+type Source = str | os.PathLike[str] | bytes | bytearray | IO[bytes] | Image.Image | Array | Photo
 
 
 def read(source: Source, name: str | None = None) -> Photo:
@@ -155,7 +153,7 @@ def _from_header(path: str | os.PathLike[str], fact: Callable[[Reader], Any]) ->
     try:
         with Path(path).open("rb") as file:
             return fact(open_header(file))
-    except (Unreadable, OSError):
+    except Unreadable, OSError:
         return None
 
 

@@ -25,7 +25,7 @@ class Samples(NamedTuple):
     """The level that stands for full scale, in both."""
 
     @classmethod
-    def split(cls, array: Array, white: float | None = None) -> "Samples":
+    def split(cls, array: Array, white: float | None = None) -> Samples:
         """Take grey or RGB, with or without alpha. By default its type's whole range is used."""
         array = np.atleast_3d(array)
         white = white or (1 if array.dtype.kind == "f" else np.iinfo(array.dtype).max)
@@ -33,7 +33,7 @@ class Samples(NamedTuple):
             return cls(array, None, white)
         return cls(array[..., :-1], array[..., -1], white)
 
-    def unmultiplied(self) -> "Samples":
+    def unmultiplied(self) -> Samples:
         """Undo the multiplication of colour by alpha."""
         colour, alpha, white = self
         assert alpha is not None

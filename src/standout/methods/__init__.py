@@ -1,6 +1,6 @@
 """The methods by name. A method's module is imported only when it is asked for."""
 
-from __future__ import annotations
+from __future__ import annotations  # So that `inspect.signature` needs no NumPy either.
 
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple

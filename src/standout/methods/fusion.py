@@ -126,4 +126,4 @@ def _logistic(values: Floats) -> Floats:
 
 
 def _peak_one(values: Floats) -> Floats:
-    return values / max(values.max(), 1e-12)
+    return values / max(float(values.max()), 1e-12)

@@ -51,11 +51,11 @@ class DiscKadirBrady(ChannelSum):
         across, down = fitted(size, self.most_windows)
         x, y = lattice((across, down), size)
         radii = np.arange(self.least_radius, self.most_radius + 1)
-        join = np.sum if self.scales == "sum" else np.max
         maps = []
         for feature in features:
             counts = disc_histograms(palette_of(feature).bins, x, y, self.most_radius)
-            scores = join(peak_saliency(_density(counts[:, radii]), radii), axis=1)
+            peaks = peak_saliency(_density(counts[:, radii]), radii)
+            scores = peaks.sum(axis=1) if self.scales == "sum" else peaks.max(axis=1)
             maps.append(interpolated(scores.reshape(down, across), size))
         return np.stack(maps)
 

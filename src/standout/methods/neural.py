@@ -94,10 +94,10 @@ class Neural(Parameters):
     def _file(self) -> str:
         return self.model or str(BUILT_IN[self.built_in])
 
-    def _preset(self, session: "InferenceSession") -> Preset:
+    def _preset(self, session: InferenceSession) -> Preset:
         return preset_for(session.get_modelmeta().custom_metadata_map, self._file, self.preset)
 
-    def _session(self) -> "InferenceSession":
+    def _session(self) -> InferenceSession:
         return session_for(self._file, self.device, self.threads)
 
 

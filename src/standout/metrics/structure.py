@@ -43,7 +43,7 @@ def _object_similarity(sums: Floats) -> float:
         mean = total / count if on_mask else 1 - total / count
         spread = math.sqrt(max(0, squares - total**2 / count) / max(count - 1, 1))
         similarity += count * 2 * mean / (mean**2 + 1 + spread + EPSILON)
-    return similarity / sums[:, 0].sum()
+    return float(similarity / sums[:, 0].sum())
 
 
 def _region_similarity(block: Floats, sums: Floats) -> float:

@@ -3,12 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
-
-P = ParamSpec("P")
-Owner = TypeVar("Owner")
-Kind = TypeVar("Kind", bound="Options")
-Made = TypeVar("Made")
+from typing import Any, Concatenate, NamedTuple, cast
 
 SAVING = "Saving"
 
@@ -69,7 +64,7 @@ def parameters_of(kind: Any) -> list[inspect.Parameter]:
     return sorted(typed, key=lambda parameter: parameter.kind)
 
 
-def takes(
+def takes[**P, Kind: Options, Owner, Made](
     kind: Callable[P, Kind],
 ) -> Callable[[Callable[[Owner, Kind], Made]], Callable[Concatenate[Owner, P], Made]]:
     """Give a method whose one argument is some `Options` their signature and their help."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 
 from standout.errors import UsageError, require
 from standout.options.base import About, Options
@@ -14,7 +14,7 @@ from standout.options.values import Corners, Point, read_box, read_point
 if TYPE_CHECKING:
     from standout.images import Photo
 
-Verb: TypeAlias = Literal["select", "add", "remove"]
+Verb = Literal["select", "add", "remove"]
 
 VERBS: tuple[Verb, ...] = get_args(Verb)
 CHOICE_HELP = (
@@ -26,7 +26,7 @@ CHOICE_HELP = (
 def _read_index(value: Any) -> int:
     try:
         index = int(value) if isinstance(value, str) else operator.index(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise UsageError(f"{value!r} is not an object's number; name a point= or a box=") from None
     require(index >= 0, f"objects are numbered from 0, so there is no object {index}")
     return index
@@ -51,7 +51,7 @@ class Choice(Options):
         )
 
     @classmethod
-    def from_text(cls, text: str) -> "Choice":
+    def from_text(cls, text: str) -> Choice:
         """Read N, X,Y or LEFT,TOP,RIGHT,BOTTOM."""
         name = {0: "index", 1: "point", 3: "box"}.get(text.count(","))
         require(
@@ -73,13 +73,13 @@ class Choosing:
     """All that a command or a request says of which thing is meant."""
 
     steps: tuple[tuple[Verb, Choice], ...] = ()
-    mask: "Path | Photo | None" = None
+    mask: Path | Photo | None = None
 
     def __post_init__(self) -> None:
         _ = self.picture  # A file that is no picture is refused now.
 
     @classmethod
-    def from_text(cls, pairs: Iterable[Sequence[str]], mask: Path | None = None) -> "Choosing":
+    def from_text(cls, pairs: Iterable[Sequence[str]], mask: Path | None = None) -> Choosing:
         """Read verbs with their texts. Selecting again adds, or the first would be pointless."""
         steps: list[tuple[Verb, Choice]] = []
         for verb, text in pairs:
@@ -94,7 +94,7 @@ class Choosing:
         return first and all(choice.index is None for _, choice in self.steps)
 
     @cached_property
-    def picture(self) -> "Photo | None":
+    def picture(self) -> Photo | None:
         """The mask, read once for all photos."""
         if self.mask is None:
             return None

@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from standout.errors import require
 from standout.methods import DEFAULT, FAST
@@ -24,7 +24,7 @@ from standout.options.values import (
 if TYPE_CHECKING:
     from standout.images import Photo, Source
 
-Size: TypeAlias = tuple[int, int]
+Size = tuple[int, int]
 
 SHADOW_ROOM = 0.05
 """The least margin around a trimmed subject that casts a shadow."""
@@ -50,7 +50,7 @@ class Output(Options):
         """The name of the command, and of the route, that makes it."""
         return type(self).__name__.lower()
 
-    def view_of(self, photo: "Photo") -> "Photo":
+    def view_of(self, photo: Photo) -> Photo:
         """Return the photo with what this output keeps of it."""
         return photo.keeping(credit=self.keep_credit, profile=self.keep_profile)
 
@@ -98,7 +98,7 @@ class Cutout(Output):
         About("Trim, then scale and centre on a canvas of this size, such as 800x800.", read_size),
     ] = None
     background: Annotated[
-        "Colour | Source | None",
+        "Colour | Source | None",  # noqa: UP037 - Read at run time, without loading NumPy.
         About('A colour, such as white or "#f5f5f5", or a picture to put behind.', read_background),
     ] = None
     blur: Annotated[
@@ -119,7 +119,7 @@ class Cutout(Output):
         _ = self.picture  # A file that is no picture is refused now.
 
     @cached_property
-    def picture(self) -> "Photo | None":
+    def picture(self) -> Photo | None:
         """The background, if that is a picture."""
         from standout.images import read
 

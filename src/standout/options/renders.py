@@ -3,13 +3,13 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from standout.errors import require
 from standout.options.base import Option, options_of
 from standout.options.outputs import Crop, Cutout, Map, Mask, Output
 
-Render: TypeAlias = Literal["map", "mask", "overlay", "cutout", "crop"]
+Render = Literal["map", "mask", "overlay", "cutout", "crop"]
 
 _KINDS: dict[str, type[Output]] = {"mask": Mask, "cutout": Cutout, "crop": Crop}
 _PLAIN = {"map": Map(), "overlay": Map(overlay=True)}

@@ -4,7 +4,7 @@ import math
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from standout.box import Box, covering
 from standout.errors import UsageError, require
@@ -12,9 +12,9 @@ from standout.errors import UsageError, require
 if TYPE_CHECKING:
     from standout.images import Photo
 
-Colour: TypeAlias = str | tuple[int, ...]
-Point: TypeAlias = tuple[float, float]
-Corners: TypeAlias = tuple[float, float, float, float]
+Colour = str | tuple[int, ...]
+Point = tuple[float, float]
+Corners = tuple[float, float, float, float]
 
 _DIGITS = r"(?:\d{1,9}(?:\.\d*)?|\.\d+)(?:e-\d+)?"  # Programs print a small float as 1e-05.
 _NUMBER, _SIGNED = f"({_DIGITS})", f"(-?{_DIGITS})"
@@ -100,12 +100,12 @@ def read_colour(value: Any) -> tuple[int, ...]:
         else:
             levels = tuple(bytes(iter(value)))  # type: ignore[assignment]
         require(len(levels) in (3, 4) and max(levels) <= 255, "not a colour")
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise UsageError(f"{value!r} is not a colour; try white or '#ff8800'") from None
     return (*levels, 255)[:4]
 
 
-def read_background(value: Any) -> "tuple[int, ...] | Path | Photo":
+def read_background(value: Any) -> tuple[int, ...] | Path | Photo:
     """Read a colour, or else a picture from any source. A colour's name wins over a file's."""
     from standout.images import read
 
@@ -132,6 +132,6 @@ def _numbers(value: Any, pattern: str, count: int, wanted: str) -> tuple[float, 
             numbers = tuple(map(float, [value] if count == 1 else value))
             if len(numbers) == count and all(map(math.isfinite, numbers)):
                 return numbers
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         pass
     raise UsageError(f"{value!r} is not {wanted}")

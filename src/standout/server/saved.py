@@ -68,7 +68,7 @@ class Saved:
     packed: bytes
 
     @classmethod
-    def open(cls, data: bytes, limits: Limits) -> "Saved":
+    def open(cls, data: bytes, limits: Limits) -> Saved:
         """Return a result that is within the limits, without unpacking it."""
         line = data[:_MAX_HEADER].partition(b"\n")[0]
         try:

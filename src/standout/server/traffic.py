@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import anyio
 from starlette.requests import ClientDisconnect, Request
@@ -17,7 +16,6 @@ from starlette.types import Receive, Scope, Send
 
 from standout.server.limits import MEGA, Limits, Refusal
 
-T = TypeVar("T")
 _CHUNK = 1 << 18
 _LINGER_SECONDS = 2
 
@@ -77,11 +75,11 @@ class Traffic:
         with self.requests.hold(1), ExitStack() as share:
             yield await self._receive(request, share)
 
-    async def check(self, function: Callable[[], T]) -> T:
+    async def check[T](self, function: Callable[[], T]) -> T:
         """Run something brief, off the event loop and ahead of the queue."""
         return await asyncio.wrap_future(self._checkers.submit(function))
 
-    async def work(self, request: Request, pixels: int, function: Callable[[], T]) -> T:
+    async def work[T](self, request: Request, pixels: int, function: Callable[[], T]) -> T:
         """Run something in its turn, unless the wait is too long or the client leaves first."""
         with anyio.move_on_after(self.limits.wait_seconds) as waiting:
             leaving = asyncio.ensure_future(request.receive())  # All that is left to receive.
@@ -93,7 +91,7 @@ class Traffic:
                 leaving.cancel()
         raise Refusal(503, "the server is busy: no worker came free in time; try again shortly")
 
-    async def _run(self, function: Callable[[], T]) -> T:
+    async def _run[T](self, function: Callable[[], T]) -> T:
         """A thread cannot be stopped, so work that has begun keeps its shares to the end."""
         job = self._workers.submit(function)
         try:

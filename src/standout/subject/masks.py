@@ -68,7 +68,7 @@ def _has_many_colours(pixels: Bytes) -> bool:
     small = resize(pixels[..., :3], fitted(size_of(pixels), 256)).astype(int)
     coarse = 16 * (small - small.min()) // (np.ptp(small) + 1)
     counts = np.bincount((coarse @ (1, 16, 256)).ravel())
-    return np.sort(counts)[-8:].sum() < 0.75 * counts.sum()
+    return bool(np.sort(counts)[-8:].sum() < 0.75 * counts.sum())
 
 
 def _degrees(marks: Array, name: str) -> SaliencyMap:
@@ -78,7 +78,7 @@ def _degrees(marks: Array, name: str) -> SaliencyMap:
     values = marks.astype(np.float32)
     low, high = values.min(), values.max()
     if marks.dtype.kind == "f" and low < -0.01:
-        return 0.5 + 0.5 * np.tanh(0.5 * values)  # A model's logits.
+        return (1 + np.tanh(values / 2)) / 2  # A model's logits.
     if marks.dtype.kind == "f" and high <= 1.01:
         return values.clip(0, 1)
     if low == high:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,7 @@ from standout.video.steady import Observation, Travel, means_of, sums_along_flow
 from standout.video.tracking import Tracker
 from standout.vision.scaling import fitted, resize, size_of
 
-Choose: TypeAlias = Callable[[Result], Result]
+type Choose = Callable[[Result], Result]
 
 _LARGEST_MAP = 1024
 
@@ -94,7 +94,7 @@ def detect_frames(
     *,
     choose: Choose | None = None,
     workers: int | None = None,
-) -> Generator[FrameResult, None, None]:
+) -> Generator[FrameResult]:
     """Yield each frame's result, steadied in time: lazily, in order and in flat memory.
 
     Args:

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from tempfile import TemporaryFile
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -22,8 +21,7 @@ from standout.video.clips import Clip, Stamp
 from standout.video.detection import FrameResult
 from standout.video.pipeline import stage
 
-T = TypeVar("T")
-Pictures: TypeAlias = Iterator[tuple[Image.Image, Stamp]]
+type Pictures = Iterator[tuple[Image.Image, Stamp]]
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Painter:
             return self._trimmed(output)
         return self._each(lambda r: _cutout(r.photo, r.matte, visible_box(r.alpha()), output))
 
-    def _each(self, draw: Callable[[FrameResult], T]) -> Iterator[tuple[T, Stamp]]:
+    def _each[T](self, draw: Callable[[FrameResult], T]) -> Iterator[tuple[T, Stamp]]:
         stamps: deque[Stamp] = deque()
 
         def photos() -> Iterator[Photo]:
@@ -58,7 +56,7 @@ class Painter:
         for made in stage(draw, results, self.workers, lambda one: one.photo.pixel_count):
             yield made, stamps.popleft()
 
-    def _again(self, plans: Iterable[T], draw: Callable[[Photo, T], Image.Image]) -> Pictures:
+    def _again[T](self, plans: Iterable[T], draw: Callable[[Photo, T], Image.Image]) -> Pictures:
         """Framing is known only after later frames, so frames are read again rather than held."""
 
         def paint(item: tuple[T, tuple[Photo, Stamp]]) -> tuple[Image.Image, Stamp]:

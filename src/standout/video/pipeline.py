@@ -1,14 +1,10 @@
 """Stages that each work on a few frames at once."""
 
 from collections.abc import Callable, Generator, Iterable
-from typing import TypeVar
 
 from standout.batch import ordered_map
 from standout.batch.witness import working_on
 from standout.threads import available_cores
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 MOST_WORKERS = 8  # More would hold frames while they wait for the steps that run in order.
 LARGE = 2560 * 1440  # Frames of more pixels trade a little time for memory.
@@ -16,9 +12,9 @@ PIXELS_A_WORKER = 4096 * 2160  # In flight in each stage.
 _MOST_LARGE_FRAMES = 3  # Of that size, unless more workers are asked for.
 
 
-def stage(
+def stage[T, R](
     function: Callable[[T], R], items: Iterable[T], workers: int | None, pixels: Callable[[T], int]
-) -> Generator[R, None, None]:
+) -> Generator[R]:
     """Yield `function(item)` for each item, lazily and in order."""
     budget = PIXELS_A_WORKER * (workers or min(available_cores(), _MOST_LARGE_FRAMES))
     workers = min(available_cores(), MOST_WORKERS) if workers is None else workers

@@ -19,8 +19,6 @@ from standout.video.pipeline import codec_threads
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own drop the alpha.
 _STATE_THEIR_LENGTH = {"mov", "matroska"}
 _SHORTFALL = 0.25  # Seconds by which a whole file may end before it says it does.
-# Before 19, which needs Python 3.12, PyAV refuses tags that are not UTF-8 unless told otherwise.
-_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 
 
 class VideoFile(Clip):
@@ -77,7 +75,7 @@ def opened(path: Path) -> Iterator[InputContainer]:
     """Open a local file, and turn any failure to read it into an ImageError."""
     local = {"protocol_whitelist": "file"}  # A playlist may name addresses.
     try:
-        with closing(av.open(path.absolute(), "r", options=local, **_ANY_TAGS)) as it:
+        with closing(av.open(path.absolute(), "r", options=local)) as it:
             yield it
     except av.FFmpegError as error:
         cause = error.strerror if isinstance(error, OSError) else "damaged, or not a video"

@@ -23,7 +23,7 @@ _RARE_AAC = ("Main", "SSR", "LTP", "LD", "ELD", "xHE-AAC")  # Not every browser 
 
 def sound_packets(
     source: Path, output: OutputContainer, kind: Format
-) -> Generator[tuple[Fraction, Any], None, None]:
+) -> Generator[tuple[Fraction, Any]]:
     """Add a stream for each of the source's sound tracks, then yield their packets with times."""
     with opened(source) as container:
         # A broadcast can list a track that never sounds.

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from standout.arrays import Array, Floats, SaliencyMap
 from standout.video.motion import Link, fetch
-
-T = TypeVar("T")
 
 MEMORY = 0.85  # The weight that is left after one step along a fully trusted flow.
 LOOK_AHEAD = 8  # Each frame hears from this many later ones, or up to twice as many.
@@ -22,7 +20,7 @@ LEAD = 0.125  # By how much more of the subject than of the frame moves, when mo
 
 
 @dataclass(frozen=True)
-class Observation(Generic[T]):
+class Observation[T]:
     """What one frame shows by itself. A link is None at a cut and at the clip's ends."""
 
     frame: T
@@ -39,7 +37,7 @@ class Observation(Generic[T]):
         return cv2.merge([saliency, self.moving, np.ones_like(saliency), saliency * saliency])
 
 
-def sums_along_flow(observations: Iterable[Observation[T]]) -> Iterator[tuple[T, Array]]:
+def sums_along_flow[T](observations: Iterable[Observation[T]]) -> Iterator[tuple[T, Array]]:
     """Yield each frame with the weighted sums of the terms along its pixels' paths.
 
     The past is summed recursively. The future is summed backwards over a batch, whose first
@@ -116,7 +114,7 @@ def reliability(saliency: Floats, moving: Floats) -> float:
     return float(np.clip(lead / LEAD, 0, 1))
 
 
-def _with_future(batch: list[tuple[Observation[T], Array]], count: int) -> list[tuple[T, Array]]:
+def _with_future[T](batch: list[tuple[Observation[T], Array]], count: int) -> list[tuple[T, Array]]:
     """Return the whole sums of the batch's first `count` frames."""
     finished, future = [], None
     for index, (seen, past) in reversed(list(enumerate(batch))):

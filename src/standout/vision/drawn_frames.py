@@ -1,13 +1,11 @@
 """Finding a drawn frame around a picture, as GBMR's authors do."""
 
-from typing import TypeAlias
-
 import cv2
 import numpy as np
 
 from standout.arrays import Array, RGBImage, SaliencyMap
 
-Window: TypeAlias = tuple[slice, slice]
+type Window = tuple[slice, slice]
 
 WHOLE: Window = np.s_[:, :]
 _DEPTH = 30  # Lines searched from each side.

@@ -24,8 +24,10 @@ class Windows:
     def __init__(
         self, grid: Size, count: Size, reach: tuple[float, float], mirror: bool = False
     ) -> None:
-        self._inside = list(map(_overlaps, grid, count, reach))
-        self.columns, self.rows = map(_folded, grid, count, reach) if mirror else self._inside
+        self._inside = list(map(_overlaps, grid, count, reach, strict=True))
+        self.columns, self.rows = (
+            map(_folded, grid, count, reach, strict=True) if mirror else self._inside
+        )
         self.area = 4 * reach[0] * reach[1]
 
     def areas_inside(self) -> Floats:
@@ -46,7 +48,7 @@ class CellHistograms:
     """A picture of bin numbers, as one histogram for each cell of a grid no finer than it."""
 
     def __init__(self, bins: Array, n_bins: int, grid: Size) -> None:
-        x, y = map(centres_of, size_of(bins), grid)
+        x, y = map(centres_of, size_of(bins), grid, strict=True)
         cell = y.astype(np.intp)[:, None] * grid[0] + x.astype(np.intp)
         counts = np.bincount((cell * n_bins + bins).ravel(), minlength=grid[0] * grid[1] * n_bins)
         self.counts = counts.reshape(grid[1], grid[0], n_bins).astype(np.float32)
@@ -73,7 +75,7 @@ def centres_of(count: int, length: float) -> Floats:
 
 def lattice(count: Size, size: Size) -> tuple[Array, Array]:
     """Return the x and y of so many pixels each way, spread evenly, in reading order."""
-    x, y = np.meshgrid(*map(centres_of, count, size))
+    x, y = np.meshgrid(*map(centres_of, count, size, strict=True))
     return x.ravel().astype(np.intp), y.ravel().astype(np.intp)
 
 

@@ -93,7 +93,7 @@ def plain_errors(kind: str | None) -> Iterator[None]:
     """Put a decoder's failure in plain words. On damaged data they raise errors of every kind."""
     try:
         yield
-    except (Unreadable, MemoryError):
+    except Unreadable, MemoryError:
         raise
     except Exception as error:
         if isinstance(error, Image.DecompressionBombError):

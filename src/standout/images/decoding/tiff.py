@@ -96,7 +96,7 @@ class _TiffReader(Reader):
         if page.photometric == PHOTOMETRIC.MINISWHITE:
             colour = white - colour
         elif page.photometric == PHOTOMETRIC.PALETTE:
-            palette = np.transpose(page.colormap) >> 8  # type: ignore[arg-type]
+            palette = np.asarray(page.colormap).T >> 8
             colour = palette.astype(np.uint8)[colour[..., 0]]
             alpha, white = None if alpha is None else alpha * np.float32(255 / white), 255
         return Samples(colour, alpha, white)
