@@ -125,7 +125,7 @@ def test_a_bad_file_is_one_line_and_the_run_goes_on(capsys):
         ("map in -o out --set size=3", "the parameters are"),
         ("map in -o out -m best", "the methods are"),
         ("map in -o out --workers 0", "at least 1"),
-        ("map in", "--output"),
+        ("map in", "needs -o"),
         ("map empty -o out", "no pictures"),
         ("crop in -o out", "give a size"),
         ("crop in -o out --size big", "such as 256x256"),

@@ -88,7 +88,8 @@ def test_a_glossy_thing_takes_on_the_scenes_colour_in_places_and_keeps_its_outli
 
 
 def test_a_staged_mask_covers_its_product_and_no_shadow(monkeypatch, cutouts):
-    for change in "partly_toned", "glossy", "partly_blurred", "with_prop", "with_clutter":
+    finishes = "dyed", "printed", "partly_toned", "glossy", "partly_blurred"
+    for change in *finishes, "with_prop", "with_clutter":
         monkeypatch.setattr(staging, change, lambda picture, *_: picture)
     room = np.full((96, 128, 3), 200, np.uint8)
     donor, shadowed = Example(room, np.zeros((96, 128), np.uint8)), 0
@@ -99,6 +100,14 @@ def test_a_staged_mask_covers_its_product_and_no_shadow(monkeypatch, cutouts):
         assert (mask == 255).mean() > 0.05
         shadowed += (photo[mask == 0] < 190).any()
     assert 5 < shadowed < 20
+
+
+def test_a_printed_picture_stays_within_its_thing(cutouts):
+    disc, picture = staging.read_cutout(cutouts / "disc.png"), np.full((9, 9, 3), 7, np.uint8)
+    thing = staging.printed(disc, picture, np.random.default_rng(0))
+    assert (thing[..., 3] == disc[..., 3]).all()
+    assert (thing[disc[..., 3] < 255] == disc[disc[..., 3] < 255]).all()
+    assert (thing[len(disc) // 2, len(disc) // 2, :3] == 7).all()
 
 
 def test_held_out_photos_are_known_by_name_and_by_content(dataset, tmp_path):
