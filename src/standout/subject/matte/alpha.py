@@ -7,6 +7,7 @@ import numpy as np
 
 from standout.arrays import Bytes, RGBImage, SaliencyMap
 from standout.box import around
+from standout.subject.matte.gaps import keyed
 from standout.subject.matte.odds import odds_table
 from standout.subject.matte.sharpening import sharpen
 from standout.subject.matte.tracing import trace
@@ -55,9 +56,10 @@ def _refined(pixels: RGBImage, prior: Bytes, thorough: bool, coarse: bool) -> By
         return prior
     if change < _ROUGH and _count(prior) > _SLACK * _count(shrunk):
         alpha = prior  # It is right as far as the first pass can tell, and holds more.
-    elif thorough and image is not pixels:
-        image = _level(pyramid, 4 * FIRST_PASS)
-        alpha = trace(image, prior, odds, earlier=alpha)
+    elif thorough:
+        first, image = image, _level(pyramid, 4 * FIRST_PASS)
+        if (ceiling := keyed(image, shrunk, alpha)) is not None or first is not pixels:
+            alpha = trace(image, prior, odds, earlier=alpha, ceiling=ceiling)
     for level in pyramid[:-1]:
         if _count(level) > _SLACK * _count(alpha):
             alpha = sharpen(level, alpha)

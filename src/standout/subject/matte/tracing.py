@@ -17,10 +17,21 @@ _DECIDED = np.rint(255 * _LEVELS**2 / (_LEVELS**2 + (255 - _LEVELS) ** 2)).astyp
 """Squares a map's odds. Given wide doubt, the tracer would take over the choice of subject."""
 
 
-def trace(image: RGBImage, belief: Bytes, odds: Bytes, earlier: Bytes | None = None) -> Bytes:
-    """Return alpha at the image's size, given an `odds_table` and any earlier pass's alpha."""
+def trace(
+    image: RGBImage,
+    belief: Bytes,
+    odds: Bytes,
+    earlier: Bytes | None = None,
+    ceiling: Bytes | None = None,
+) -> Bytes:
+    """Return alpha at the image's size, given an `odds_table` and any earlier pass's alpha.
+
+    Neither that nor the map counts for more than a `ceiling`, which has the image's size.
+    """
     belief = resize(belief, size_of(image))
     prior = _DECIDED.take(belief) if earlier is None else resize(earlier, size_of(image))
+    if ceiling is not None:
+        belief, prior = np.minimum(belief, ceiling), np.minimum(prior, ceiling)
     scale = 1 if earlier is None else len(image) / len(earlier)
     window = around(box_of(belief > 127), round(OUTWARD * scale), size_of(image)).slices
     rgb, alpha = image[window], np.zeros_like(prior)
