@@ -1,5 +1,7 @@
 """The refiner's training: its scenes, its export, and stopping and resuming."""
 
+import pickle
+
 import cv2
 import numpy as np
 import pytest
@@ -158,6 +160,13 @@ def test_a_run_out_of_time_saves_what_it_made_of_its_start(stored, tmp_path):
     export.restore(after, tmp_path / "tracer.onnx")
     for old, new in zip(before.parameters(), after.parameters(), strict=True):
         assert 0 < (old - new).abs().max() < 0.02
+
+
+def test_a_worker_is_not_sent_the_scenes(stored):
+    own = batches.Batches([stored], 2, 0)
+    sent = pickle.dumps(own)
+    assert len(sent) < 1000
+    assert torch.equal(pickle.loads(sent)[3][0].pixels, own[3][0].pixels)
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(stored, tmp_path, monkeypatch):

@@ -42,11 +42,15 @@ class Batches(Dataset):
     """The batch of each step. It depends on the step and the seed alone, so a run can resume."""
 
     def __init__(self, files: list[Path], batch: int, seed: int) -> None:
-        self.batch, self.seed = batch, seed
+        self.files, self.batch, self.seed = files, batch, seed
         scenes = [scene for path in files for scene in _stored(path)]
         self.wide = [scene for scene in scenes if scene["zoom"] == 1]
         self.close = [scene for scene in scenes if scene["zoom"] > 1]
         require(self.wide and self.close, "too few scenes: prepare more")
+
+    def __reduce__(self) -> tuple:
+        """A worker process maps the files itself, and is not sent a copy of every scene."""
+        return Batches, (self.files, self.batch, self.seed)
 
     def __getitem__(self, step: int) -> tuple[Patches, Patches]:
         """Return patches for the first pass and for a later one."""
