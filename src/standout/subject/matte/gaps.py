@@ -20,7 +20,7 @@ _LEAST_GAPS = 10
 _PLAIN = 12  # The levels by which most of such a backdrop differs from its smoothed self.
 _APART = 30  # The levels by which most strands differ from it.
 _SHADE = 0.2  # How far the backdrop in a gap may be towards the strands' colour.
-_PURE = 0.85  # Of what is nearer to the backdrop than to the strands, the share that is so pure.
+_PURE = 0.88  # Of what is nearer to the backdrop than to the strands, the share that is so pure.
 
 
 def keyed(image: RGBImage, belief: Bytes, alpha: Bytes) -> Bytes | None:
