@@ -28,7 +28,7 @@ class Patches(NamedTuple):
     """(count, 7, 6): each patch's linear map of its planes, and an offset."""
     rough: Tensor
 
-    def to(self, device: torch.device) -> "Patches":
+    def to(self, device: torch.device) -> Patches:
         return Patches(*(part.to(device, non_blocking=True) for part in self))
 
     def planes(self) -> Tensor:
