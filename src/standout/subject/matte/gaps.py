@@ -48,8 +48,8 @@ def keyed(image: RGBImage, belief: Bytes, alpha: Bytes) -> Bytes | None:
         return None
     if pure[middles].mean() < _PURE or np.median(resize(belief, size)[middles]) >= _SURE:
         return None
-    gaps = joined(pale, pure)
-    return cv2.convertScaleAbs(fine, alpha=255 / contrast) | ~grown(gaps, 1) * np.uint8(255)
+    gaps = grown(joined(pale, pure), 1)
+    return np.where(gaps, cv2.convertScaleAbs(fine, alpha=255 / contrast), np.uint8(255))
 
 
 def _from_backdrop(image: RGBImage, clear: Mask) -> Bytes:
