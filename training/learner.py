@@ -8,6 +8,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from training.batches import Batch
 from training.losses import head_loss, imitation_loss, mask_loss, taught_heads
+from training.muon import Muon
 from training.neural import FEATURES
 from training.recipe import Recipe
 from training.starts import first_network, load
@@ -124,8 +125,8 @@ class Learner:
             ],
             fused=True,
         )
-        self.muon = torch.optim.Muon(
+        self.muon = Muon(
             [{"params": part, "peak": recipe.rate * share} for share, part in by_muon.items()],
-            weight_decay=WEIGHT_DECAY,
-            adjust_lr_fn="match_rms_adamw",
+            WEIGHT_DECAY,
+            bfloat16=recipe.bfloat16,
         )

@@ -5,6 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from training.learner import schedule
+from training.muon import Muon
 from training.refiner.batches import PATCH, SURROUNDINGS, Patches
 from training.refiner.networks import Sharpener, Tracer, to_alpha
 
@@ -40,7 +41,7 @@ class Learner:
         matrices = [weight for weight in weights if weight.ndim == 2 and len(weight) > 4]
         others = [weight for weight in weights if weight.ndim == 1 or len(weight) <= 4]
         self.optimizers = [
-            torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+            Muon(matrices, weight_decay=0.05, bfloat16=bfloat16),
             torch.optim.AdamW(others, weight_decay=0, fused=True),
         ]
 
