@@ -22,7 +22,8 @@ TASKS = {
 def join(frames: list[Path], path: Path) -> Path:
     with av.open(path, "w") as file:
         stream = file.add_stream("libx264", 24, {"crf": "20", "preset": "veryfast"})
-        stream.width, stream.height = Image.open(frames[0]).size
+        context = stream.codec_context
+        context.width, context.height = Image.open(frames[0]).size
         for frame in frames:
             file.mux(stream.encode(av.VideoFrame.from_image(Image.open(frame))))
         file.mux(stream.encode())

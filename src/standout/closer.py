@@ -47,6 +47,12 @@ def second_look_of(method: Method) -> Look | None:
     return method.look if getattr(method, "looks_closer", False) else None  # type: ignore[attr-defined]
 
 
+def is_small(saliency: SaliencyMap, zoom: Zoom) -> bool:
+    """Tell whether a map has a subject for which a second look counts in full."""
+    window = _window(saliency)
+    return window.width * window.height <= zoom.shares[0] * saliency.size
+
+
 def look_closer(look: Look, photo: Photo, saliency: SaliencyMap, zoom: Zoom) -> SaliencyMap:
     """Return a map with a small subject's outline redrawn. No part of it goes, and none comes
     from beyond the zoom's reach."""

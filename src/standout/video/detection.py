@@ -3,14 +3,15 @@
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import cached_property, partial
-from itertools import chain, pairwise
+from itertools import batched, chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from standout.arrays import Array, Bytes, Floats, Method, RGBImage, SaliencyMap
-from standout.closer import FRAME, look_closer, second_look_of
+from standout.batch.witness import working_on
+from standout.closer import FRAME, is_small, look_closer, second_look_of
 from standout.detection import (
     WORKING_SIZE,
     is_coarse,
@@ -25,7 +26,7 @@ from standout.methods import FAST, as_method
 from standout.result import Result
 from standout.subject.matte.limits import within_map
 from standout.video.continuity import Doorman, Keeper
-from standout.video.motion import Link, flow_image, links, moving
+from standout.video.motion import Link, boxes_along, flow_image, links, moving
 from standout.video.opening import open_clip
 from standout.video.pipeline import LARGE, stage
 from standout.video.steady import Observation, Travel, means_of, sums_along_flow, weigh_by_motion
@@ -67,6 +68,8 @@ class _Frame(NamedTuple):
     saliency: SaliencyMap
     heads: Floats
     small: RGBImage
+    borrowed: bool = False
+    """Whether the map and the heads are those of the frame before."""
 
 
 class _Step(NamedTuple):
@@ -119,10 +122,12 @@ def detect_frames(
         and not (isinstance(frames, np.ndarray) and frames.ndim == 3 and frames.shape[2] <= 4),
         "frames must be a sequence of pictures; for one picture, use detect",
     )
-    seen = stage(partial(_look, method), map(read, frames), workers, lambda one: one.pixel_count)
-    pairs = pairwise(chain(seen, [None]))
+    count = 2 if second_look_of(method) and not choose else 1
+    groups = batched(map(read, frames), count, strict=False)
+    seen = stage(partial(_glance, method), groups, workers, lambda few: count * few[0].pixel_count)
+    pairs = pairwise(chain(chain.from_iterable(seen), [None]))
     steps = stage(_step, pairs, workers, lambda pair: pair[0].photo.pixel_count if pair[0] else 0)
-    steadied = _steadied(sums_along_flow(_observe(steps, choose)))
+    steadied = _steadied(sums_along_flow(_observe(steps, method, choose)))
     if second_look_of(method):
         return stage(
             partial(_result, method), steadied, workers, lambda one: one[0].photo.pixel_count
@@ -130,14 +135,22 @@ def detect_frames(
     return (_result(method, one) for one in steadied)
 
 
-def _look(method: Method, photo: Photo) -> _Frame:
+def _glance(method: Method, photos: tuple[Photo, ...]) -> list[_Frame]:
+    """Look at a frame or two. A small subject is redrawn anyway, so one look finds it for both."""
+    first = _look(method, photos[0])
+    lends = len(photos) > 1 and photos[1].size == photos[0].size and is_small(first.saliency, FRAME)
+    return [first, *(_look(method, photo, first if lends else None) for photo in photos[1:])]
+
+
+def _look(method: Method, photo: Photo, lender: _Frame | None = None) -> _Frame:
     side = working_side(method)
-    image = working_image(photo, side)
-    saliency, heads = run_method(method, image)
-    if side < WORKING_SIZE:  # Flow needs detail that the method does without.
-        image = working_image(photo, WORKING_SIZE)
+    with working_on(photo.path):  # A frame of a folder is decoded here.
+        image = working_image(photo, side)
+        saliency, heads = (lender.saliency, lender.heads) if lender else run_method(method, image)
+        if side < WORKING_SIZE:  # Flow needs detail that the method does without.
+            image = working_image(photo, WORKING_SIZE)
     saliency = resize(saliency, fitted(size_of(image), _LARGEST_MAP))
-    return _Frame(photo, saliency, heads, flow_image(image))
+    return _Frame(photo, saliency, heads, flow_image(image), borrowed=lender is not None)
 
 
 def _step(pair: tuple[_Frame | None, _Frame | None]) -> _Step:
@@ -148,10 +161,17 @@ def _step(pair: tuple[_Frame | None, _Frame | None]) -> _Step:
     return _Step(frame, *links(frame.small, following.small, size_of(frame.saliency)) or ())
 
 
-def _observe(steps: Iterable[_Step], choose: Choose | None) -> Iterator[Observation[_Seen]]:
+def _observe(
+    steps: Iterable[_Step], method: Method, choose: Choose | None
+) -> Iterator[Observation[_Seen]]:
     back, tracker = None, None
-    for (photo, saliency, heads, small), ahead, back_from_next in steps:
+    for frame, ahead, back_from_next in steps:
+        if frame.borrowed and not (back and ahead):
+            frame = _look(method, frame.photo)
+        photo, saliency, heads, small, borrowed = frame
         size = size_of(saliency)
+        if borrowed and back:
+            heads = boxes_along(heads, back)
         if choose:
             tracker, choose = Tracker(choose(Result(photo, saliency, heads)).subject, size), None
         elif not back:
@@ -160,7 +180,9 @@ def _observe(steps: Iterable[_Step], choose: Choose | None) -> Iterator[Observat
             saliency = tracker(photo, saliency, back)
         seen = _Seen(photo, heads, small, back, ahead, chosen=tracker is not None)
         large = photo.pixel_count > LARGE
-        yield Observation(seen, saliency, moving(back, ahead, size), back, ahead, large)
+        yield Observation(
+            seen, None if borrowed else saliency, moving(back, ahead, size), back, ahead, large
+        )
         back = back_from_next
 
 

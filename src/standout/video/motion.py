@@ -100,6 +100,14 @@ def moving(back: Link | None, ahead: Link | None, map_size: Size) -> Floats:
     return resize(signal / (1 + signal), map_size)
 
 
+def boxes_along(boxes: Floats, back: Link) -> Floats:
+    """Return the boxes of the frame before, in shares of it, moved as their middles have."""
+    size = np.array(size_of(back.places))
+    middles = ((boxes[:, :2] + boxes[:, 2:4]) / 2 * size).astype(int).clip(0, size - 1)
+    steps = (middles - back.places[middles[:, 1], middles[:, 0]]) / size
+    return np.hstack([(boxes[:, :4] + np.tile(steps, 2)).clip(0, 1), boxes[:, 4:]])
+
+
 def contrast(*images: RGBImage) -> float:
     """Return the mean distance, in levels, of the pixels from their own image's mean colour."""
     samples = np.array([image[_SAMPLES] for image in images], np.float32)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterable
 
 from standout.batch import ordered_map
-from standout.batch.witness import working_on
 from standout.threads import available_cores
 
 MOST_WORKERS = 8  # More would hold frames while they wait for the steps that run in order.
@@ -18,12 +17,7 @@ def stage[T, R](
     """Yield `function(item)` for each item, lazily and in order."""
     budget = PIXELS_A_WORKER * (workers or min(available_cores(), _MOST_LARGE_FRAMES))
     workers = min(available_cores(), MOST_WORKERS) if workers is None else workers
-
-    def work(item: T) -> R:
-        with working_on(getattr(item, "path", None)):  # A frame of a folder, not yet decoded.
-            return function(item)
-
-    return ordered_map(work, items, workers=workers, pixels=pixels, budget=budget)
+    return ordered_map(function, items, workers=workers, pixels=pixels, budget=budget)
 
 
 def codec_threads(pixels: int) -> int:

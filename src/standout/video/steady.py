@@ -17,6 +17,7 @@ WAVER = -8.0  # And the same for what is still, for each unit of its map's sprea
 MOVER = 0.0005  # The share of the frame that a salient thing in motion needs for that to count.
 PAN = 0.004  # The speed, in long sides a frame, at which the camera half counts as travelling.
 LEAD = 0.125  # By how much more of the subject than of the frame moves, when motion counts in full.
+_NO_SAY = 1e-6  # A weight that only keeps a mean defined where no neighbour reaches.
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Observation[T]:
     """What one frame shows by itself. A link is None at a cut and at the clip's ends."""
 
     frame: T
-    saliency: SaliencyMap
+    saliency: SaliencyMap | None
+    """None if the method has passed over the frame, so that its neighbours speak for it."""
     moving: Floats
     back: Link | None
     ahead: Link | None
@@ -33,7 +35,10 @@ class Observation[T]:
 
     def terms(self) -> Array:
         """Return this frame's part of the weighted sums: saliency, motion, weight, and squares."""
-        saliency = self.saliency
+        if (saliency := self.saliency) is None:
+            terms = np.zeros((*self.moving.shape, 4), np.float32)
+            terms[..., 2] = _NO_SAY
+            return terms
         return cv2.merge([saliency, self.moving, np.ones_like(saliency), saliency * saliency])
 
 
