@@ -25,6 +25,13 @@ def test_a_png_holds_the_pixels_exactly(height, width, channels):
     assert_array_equal(imagecodecs.png_decode(data), pixels)  # Unlike Pillow, it checks the sums.
 
 
+@given(st.integers(0, 999), st.sampled_from([3, 4]), st.integers(0, 4))
+def test_lone_levels_among_zeros_are_kept_wherever_they_lie(seed, channels, count):
+    pixels, rng = np.zeros((3, 5, channels), np.uint8), np.random.default_rng(seed)
+    pixels.flat[rng.integers(pixels.size, size=count)] = rng.integers(1, 256, count)
+    assert_array_equal(imagecodecs.png_decode(encode(Image.fromarray(pixels), "png")), pixels)
+
+
 def test_every_case_of_the_filter_is_undone():
     some = [0, 1, 2, 3, 64, 126, 127, 128, 129, 192, 253, 254, 255]
     corner, above, left = np.array(list(product(some, repeat=3)), np.uint8).T

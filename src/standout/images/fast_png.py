@@ -55,10 +55,14 @@ def _filtered_strips(image: Image.Image) -> Iterator[Bytes]:
         # Pillow fills what lies above and to the left with zeros, as PNG takes it to be.
         strip = np.asarray(image.crop((-1, top - 1, width, min(top + step, height))))
         rows = strip.reshape(len(strip), -1)
-        guess = _paeth(rows[1:, :-channels], rows[:-1, channels:], rows[:-1, :-channels])
-        filtered = np.empty((len(guess), 1 + guess.shape[1]), np.uint8)
+        filtered = np.zeros((len(rows) - 1, 1 + width * channels), np.uint8)
         filtered[:, 0] = _PAETH
-        np.subtract(rows[1:, channels:], guess, out=filtered[:, 1:])
+        first, _, count, _ = cv2.boundingRect(rows)
+        if count:  # The zeros around a cut-out filter to zeros, from one pixel after it.
+            part = rows[:, first - channels : first + count + channels]
+            guess = _paeth(part[1:, :-channels], part[:-1, channels:], part[:-1, :-channels])
+            out = filtered[:, 1 + first - channels :][:, : guess.shape[1]]
+            np.subtract(part[1:, channels:], guess, out=out)
         yield filtered
 
 
