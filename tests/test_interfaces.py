@@ -4,6 +4,7 @@ import json
 from io import BytesIO
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
@@ -16,6 +17,7 @@ from standout.images import encode, read
 from standout.methods import DEFAULT, FAST
 from standout.server.app import create_app
 from standout.server.limits import Limits
+from standout.threads import threads_within_photo
 from tests import awkward
 from tests.scenes import photo, redness, save, scene
 
@@ -183,7 +185,11 @@ def test_each_route_has_its_default_method_unless_the_server_names_one():
 
 def test_few_photos_use_the_idle_cores_and_stay_up_to_date(monkeypatch, capsys):
     threads, kind = [], type(standout.get_method(FAST))
-    look = lambda self, image: threads.append(self.threads) or redness(image)  # noqa: E731
+
+    def look(self, image):
+        threads.append((self.threads, threads_within_photo(), cv2.getNumThreads()))
+        return redness(image)
+
     monkeypatch.setattr(kind, "__call__", look)
     monkeypatch.setattr(kind, "find", lambda *both: (look(*both), []), raising=False)
     save(IMAGE, Path("in/b.png"))
@@ -191,7 +197,7 @@ def test_few_photos_use_the_idle_cores_and_stay_up_to_date(monkeypatch, capsys):
     for line in ("in/a.png -o o.png", "in/a.png -o o.png --set threads=1", "in -o out"):
         assert run(f"map {line} -m {FAST}") == 0
     assert run(f"objects in/a.png -m {FAST}") == 0
-    assert threads == [6, 1, 3, 3, 6]
+    assert threads == [(count,) * 3 for count in (6, 1, 3, 3, 6)]
     monkeypatch.setattr(common, "available_cores", lambda: 2)
     assert run(f"map in -o out -m {FAST}") == 0
     assert "2 already up to date" in capsys.readouterr().err

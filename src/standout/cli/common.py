@@ -10,7 +10,7 @@ from cyclopts import Group, Parameter
 from standout.errors import visible
 from standout.methods import DEFAULT, FAST, get_method
 from standout.parameters import configure, read_settings
-from standout.threads import available_cores
+from standout.threads import available_cores, set_threads_within_photo
 
 if TYPE_CHECKING:
     from standout.arrays import Method
@@ -65,11 +65,12 @@ class MethodOptions(MethodSettings):
         return get_method(default if self.method is None else self.method, **self.changes())
 
     def on_idle_cores(self, method: Method, photos: int) -> Method:
-        """Return the method with the threads that so few photos leave idle, unless they are set."""
-        threads = available_cores() // max(photos, 1)
+        """Give the method and the matte the cores that so few photos leave idle, unless told."""
+        threads = min(available_cores() // max(photos, 1), _MOST_THREADS)
         if threads < 2 or "threads" in self.changes() or not hasattr(method, "threads"):
             return method
-        return configure(method, {"threads": min(threads, _MOST_THREADS)})
+        set_threads_within_photo(threads)
+        return configure(method, {"threads": threads})
 
 
 def prepare_process() -> None:
